@@ -1,0 +1,1 @@
+//! Compares opdoc with the real tools on real packages.

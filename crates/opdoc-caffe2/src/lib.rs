@@ -1,0 +1,1 @@
+//! Reads Caffe2 operator schemas and registrations.

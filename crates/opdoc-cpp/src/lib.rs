@@ -1,0 +1,1 @@
+//! A bounded evaluator for the C++ in which operator schemas are written.

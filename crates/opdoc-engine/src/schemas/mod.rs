@@ -1,0 +1,9 @@
+//! Operator schemas and their docs.
+
+pub(crate) fn each_query(_visitor: &mut impl crate::QueryVisitor) {}
+
+pub(crate) fn findings(
+    _workspace: &mut crate::Workspace,
+) -> Result<Vec<crate::Finding>, opdoc_protocol::Failure> {
+    Ok(Vec::new())
+}

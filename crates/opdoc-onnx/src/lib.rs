@@ -1,0 +1,1 @@
+//! Reads ONNX operator schemas and their examples.

@@ -1,0 +1,1 @@
+//! Sphinx pages as Markdown, with autodoc expanded.

@@ -1,0 +1,1 @@
+//! Python modules, name binding and docstrings, read without importing.

@@ -1,0 +1,1 @@
+//! Operator docs as Markdown, one module a layout.

@@ -1,0 +1,1 @@
+//! A reStructuredText parser that knows no Sphinx.

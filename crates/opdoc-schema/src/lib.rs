@@ -1,0 +1,7 @@
+//! The operator model that every framework's reader yields, and that layouts, lint and diff consume.
+
+mod operator;
+mod registry;
+
+pub use operator::*;
+pub use registry::*;

@@ -1,0 +1,218 @@
+use std::any::Any;
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use encoding_rs::{Encoding, UTF_8};
+
+use crate::{Diagnostic, FileId, Language, Span, limits};
+
+/// Where a file's bytes come from.
+pub enum Content {
+    Bytes(Vec<u8>),
+    /// Asked of the host on first use, so that a file nobody needs is never read.
+    Lazy(Box<dyn Fn() -> Result<Vec<u8>, String> + Send + Sync>),
+}
+
+impl From<&str> for Content {
+    fn from(text: &str) -> Self {
+        Self::Bytes(text.into())
+    }
+}
+
+/// A place in the forms that people and editors count in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    /// From 1.
+    pub line: u32,
+    /// In characters, from 1.
+    pub column: u32,
+    /// UTF-16 code units from the start of the text.
+    pub utf16: u32,
+}
+
+/// One version of one file. An edit replaces it, and with it everything derived from it.
+pub struct SourceFile {
+    id: FileId,
+    path: Arc<str>,
+    language: Language,
+    content: Mutex<Option<Content>>,
+    decoded: OnceLock<Decoded>,
+    lines: OnceLock<Vec<LineStart>>,
+    derived: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
+}
+
+#[derive(Default)]
+struct Decoded {
+    text: String,
+    /// Kept only where they differ from `text`.
+    original: Option<Vec<u8>>,
+    fault: Option<(String, Range<usize>)>,
+}
+
+#[derive(Clone, Copy)]
+struct LineStart {
+    byte: u32,
+    utf16: u32,
+}
+
+impl SourceFile {
+    pub(crate) fn new(id: FileId, path: Arc<str>, language: Language, content: Content) -> Self {
+        Self {
+            id,
+            path,
+            language,
+            content: Mutex::new(Some(content)),
+            decoded: OnceLock::new(),
+            lines: OnceLock::new(),
+            derived: Mutex::default(),
+        }
+    }
+
+    pub fn id(&self) -> FileId {
+        self.id
+    }
+
+    /// Separated by `/`, as the user would write it. An archive counts as a folder.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// Readers go by this, not by the extension: pasted text can be anything.
+    pub fn language(&self) -> Language {
+        self.language
+    }
+
+    /// UTF-8 with `\n` line ends and no BOM. Empty if the file could not be read.
+    pub fn text(&self) -> &str {
+        &self.decoded().text
+    }
+
+    /// The bytes as they were saved.
+    pub fn bytes(&self) -> &[u8] {
+        let decoded = self.decoded();
+        decoded.original.as_deref().unwrap_or(decoded.text.as_bytes())
+    }
+
+    /// Why `text` is not the whole truth. A reader that uses the file reports this.
+    pub fn fault(&self) -> Option<Diagnostic> {
+        let (message, range) = self.decoded().fault.clone()?;
+        Some(Diagnostic::error("unreadable-file", message, self.span(range)))
+    }
+
+    pub fn span(&self, range: Range<usize>) -> Span {
+        Span::new(self.id, range)
+    }
+
+    /// Computes a `T` from this file alone, once: this is how parses outlive edits to other files.
+    pub fn derived<T: Any + Send + Sync>(&self, compute: impl FnOnce(&Self) -> T) -> Arc<T> {
+        let cache = || self.derived.lock().unwrap_or_else(PoisonError::into_inner);
+        let find =
+            |all: &[Arc<dyn Any + Send + Sync>]| all.iter().find(|it| it.is::<T>())?.clone().downcast().ok();
+        if let Some(found) = find(&cache()) {
+            return found;
+        }
+        let value = Arc::new(compute(self));
+        let mut all = cache();
+        find(&all).unwrap_or_else(|| {
+            all.push(value.clone());
+            value
+        })
+    }
+
+    /// The line, from 1, that holds a byte offset.
+    pub fn line(&self, offset: u32) -> u32 {
+        self.lines().partition_point(|line| line.byte <= offset) as u32
+    }
+
+    pub fn position(&self, offset: u32) -> Position {
+        let text = self.text();
+        let offset = text.floor_char_boundary(offset as usize);
+        let line = self.line(offset as u32);
+        let start = self.lines()[line as usize - 1];
+        let before = &text[start.byte as usize..offset];
+        Position { line, column: before.chars().count() as u32 + 1, utf16: start.utf16 + utf16_len(before) }
+    }
+
+    /// The byte offset of an editor's UTF-16 offset.
+    pub fn offset_of_utf16(&self, utf16: u32) -> u32 {
+        let lines = self.lines();
+        let mut at = lines[lines.partition_point(|line| line.utf16 <= utf16) - 1];
+        for character in self.text()[at.byte as usize..].chars() {
+            if at.utf16 >= utf16 {
+                break;
+            }
+            at.byte += character.len_utf8() as u32;
+            at.utf16 += character.len_utf16() as u32;
+        }
+        at.byte
+    }
+
+    fn lines(&self) -> &[LineStart] {
+        self.lines.get_or_init(|| {
+            let text = self.text();
+            let mut last = LineStart { byte: 0, utf16: 0 };
+            let later = memchr::memchr_iter(b'\n', text.as_bytes()).map(|newline| {
+                let line = &text[last.byte as usize..=newline];
+                last = LineStart { byte: newline as u32 + 1, utf16: last.utf16 + utf16_len(line) };
+                last
+            });
+            std::iter::once(LineStart { byte: 0, utf16: 0 }).chain(later).collect()
+        })
+    }
+
+    fn decoded(&self) -> &Decoded {
+        self.decoded.get_or_init(|| {
+            let bytes = match self.content.lock().unwrap_or_else(PoisonError::into_inner).take() {
+                Some(Content::Bytes(bytes)) if bytes.len() as u64 > limits::FILE_BYTES => {
+                    Err(limits::file_too_large())
+                }
+                Some(Content::Bytes(bytes)) => Ok(bytes),
+                Some(Content::Lazy(read)) => read(),
+                None => Err("an earlier attempt failed".into()),
+            };
+            bytes.map_or_else(
+                |why| Decoded {
+                    fault: Some((format!("cannot read this file: {why}"), 0..0)),
+                    ..Decoded::default()
+                },
+                decode,
+            )
+        })
+    }
+}
+
+impl std::fmt::Debug for SourceFile {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(&self.path)
+    }
+}
+
+fn utf16_len(text: &str) -> u32 {
+    (if text.is_ascii() { text.len() } else { text.chars().map(char::len_utf16).sum() }) as u32
+}
+
+fn decode(bytes: Vec<u8>) -> Decoded {
+    let (text, encoding, malformed) = UTF_8.decode(&bytes);
+    let text =
+        if text.contains('\r') { Cow::Owned(text.replace("\r\n", "\n").replace('\r', "\n")) } else { text };
+    let fault = fault_in(&text, encoding, malformed);
+    if matches!(text, Cow::Borrowed(same) if same.len() == bytes.len()) {
+        return Decoded { text: String::from_utf8(bytes).unwrap_or_default(), original: None, fault };
+    }
+    Decoded { text: text.into_owned(), original: Some(bytes), fault }
+}
+
+fn fault_in(text: &str, encoding: &'static Encoding, malformed: bool) -> Option<(String, Range<usize>)> {
+    if let Some(at) = memchr::memchr(0, text.as_bytes()) {
+        let message =
+            "this file holds NUL bytes: it is binary, or UTF-16 without a byte order mark; save it as UTF-8";
+        return Some((message.into(), at..at + 1));
+    }
+    let at = malformed.then(|| text.find(char::REPLACEMENT_CHARACTER))??;
+    let message = format!(
+        "this file is not valid {}: it may be in a legacy encoding; save it as UTF-8",
+        encoding.name()
+    );
+    Some((message, at..at + char::REPLACEMENT_CHARACTER.len_utf8()))
+}

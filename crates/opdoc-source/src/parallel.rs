@@ -1,0 +1,19 @@
+//! Uses every core when the `parallel` feature is on, and one otherwise, with the same results.
+
+/// Maps `items` in order.
+pub fn map<T: Sync, R: Send>(items: &[T], job: impl Fn(&T) -> R + Sync + Send) -> Vec<R> {
+    #[cfg(feature = "parallel")]
+    if items.len() > 1 {
+        use rayon::prelude::*;
+        return items.par_iter().with_max_len(1).map(job).collect();
+    }
+    items.iter().map(job).collect()
+}
+
+/// Runs two jobs.
+pub fn join<A: Send, B: Send>(a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
+    #[cfg(feature = "parallel")]
+    return rayon::join(a, b);
+    #[cfg(not(feature = "parallel"))]
+    (a(), b())
+}

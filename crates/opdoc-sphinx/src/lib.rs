@@ -1,0 +1,1 @@
+//! What Sphinx pages document, and how that differs from the code.

@@ -1,0 +1,1 @@
+//! Reads TensorFlow ops and ApiDefs, and migrates docs between them.

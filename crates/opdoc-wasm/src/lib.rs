@@ -1,0 +1,1 @@
+//! The engine in WebAssembly, for workers and Node.js.

@@ -1,0 +1,6 @@
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: &Args) -> anyhow::Result<crate::Outcome> {
+    anyhow::bail!("`opdoc decorators` is not built yet")
+}

@@ -1,0 +1,167 @@
+//! From the paths on the command line to a workspace. Files are listed here and read on first use.
+
+use std::fs::{self, File};
+use std::mem::ManuallyDrop;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+use opdoc_engine::{Workspace, did_you_mean, settings};
+use opdoc_protocol::settings::Settings;
+use opdoc_source::{Content, Files, archive, limits, nearest, paths};
+
+/// The name under which `-` appears in messages.
+const STDIN: &str = "<stdin>";
+
+/// Options that every command takes.
+#[derive(clap::Args, Clone, Default)]
+pub struct Options {
+    /// Read settings from this file, not from the nearest opdoc.toml or pyproject.toml
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<String>,
+    /// Define a C++ macro
+    #[arg(long, short = 'D', value_name = "NAME[=VALUE]")]
+    pub define: Vec<String>,
+}
+
+impl Options {
+    /// The settings that apply to the mounted path `near`: those in it, or else in the nearest folder above.
+    pub fn settings(&self, files: &Files, near: &str) -> Result<Settings> {
+        let mut settings = match &self.config {
+            Some(path) => settings_in(Path::new(path)).with_context(|| format!("cannot use {path}"))?,
+            None if archive::is_archive(near) => Some((*settings::find(files)?).clone()),
+            None => nearest_settings(near)?,
+        }
+        .unwrap_or_default();
+        settings.define.extend(self.define.iter().cloned());
+        Ok(settings)
+    }
+
+    /// A workspace of `paths`, with its settings.
+    pub fn open(&self, paths: &[String]) -> Result<ManuallyDrop<Workspace>> {
+        let mut files = Files::default();
+        let mounted = paths.iter().map(|path| mount(&mut files, path)).collect::<Result<Vec<_>>>()?;
+        let settings = self.settings(&files, mounted.first().map_or("", String::as_str))?;
+        Ok(workspace(files, settings))
+    }
+}
+
+/// Never dropped: freeing a large tree piece by piece takes longer than exiting.
+pub fn workspace(files: Files, settings: Settings) -> ManuallyDrop<Workspace> {
+    let mut workspace = Workspace::new(files);
+    workspace.configure(settings);
+    ManuallyDrop::new(workspace)
+}
+
+fn settings_in(path: &Path) -> Result<Option<Settings>> {
+    let mut files = Files::default();
+    let id = files.set(&workspace_path(path), Content::Bytes(fs::read(path)?));
+    Ok(settings::parse(&files[id])?)
+}
+
+fn nearest_settings(near: &str) -> Result<Option<Settings>> {
+    let mut folder = if Path::new(near).is_dir() { near } else { paths::parent(near) }.to_owned();
+    let depth = std::path::absolute(Path::new(".").join(&folder))?.components().count();
+    for _ in 0..depth {
+        for name in settings::FILE_NAMES {
+            let path = Path::new(&folder).join(name);
+            if path.is_file()
+                && let Some(settings) = settings_in(&path)?
+            {
+                return Ok(Some(settings));
+            }
+        }
+        if Path::new(&folder).join(".git").exists() {
+            break;
+        }
+        folder = paths::join(&folder, "..");
+    }
+    Ok(None)
+}
+
+/// A path as the workspace spells it. The current folder is the empty path.
+pub fn workspace_path(path: &Path) -> String {
+    paths::join(&path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"), "")
+}
+
+/// Adds a file, a folder, an archive or standard input, and returns its path in the workspace.
+pub fn mount(files: &mut Files, typed: &str) -> Result<String> {
+    if typed == "-" {
+        let bytes = limits::read_file(std::io::stdin(), 0)
+            .map_err(|why| anyhow!("cannot read standard input: {why}"))?;
+        files.set_detected(STDIN, bytes);
+        return Ok(STDIN.into());
+    }
+    let on_disk = Path::new(if typed.is_empty() { "." } else { typed });
+    let path = workspace_path(on_disk);
+    let cannot_read = |why: String| anyhow!("cannot read {typed}: {why}");
+    let metadata = fs::metadata(on_disk).map_err(|error| match error.kind() {
+        std::io::ErrorKind::NotFound => {
+            anyhow!("{typed} does not exist{}", did_you_mean(nearest_path(on_disk).as_deref()))
+        }
+        _ => cannot_read(error.to_string()),
+    })?;
+    if metadata.is_dir() {
+        mount_folder(files, on_disk, &path)?;
+    } else if archive::is_archive(&path) {
+        let bytes = fs::read(on_disk).map_err(|error| cannot_read(error.to_string()))?;
+        archive::unpack(files, &path, bytes).map_err(cannot_read)?;
+    } else {
+        files.set_detected(&path, read(on_disk).map_err(cannot_read)?);
+    }
+    Ok(path)
+}
+
+fn read(path: &Path) -> Result<Vec<u8>, String> {
+    let file = File::open(path).map_err(|error| error.to_string())?;
+    limits::read_file(&file, file.metadata().map_or(0, |metadata| metadata.len()))
+}
+
+fn mount_folder(files: &mut Files, on_disk: &Path, path: &str) -> Result<()> {
+    let within = |entry: &walkdir::DirEntry| {
+        workspace_path(entry.path().strip_prefix(on_disk).unwrap_or(entry.path()))
+    };
+    let is_wanted = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0
+            || !entry.file_type().is_dir()
+            || !(paths::is_skipped_folder(&within(entry)) || entry.depth() <= 2 && is_generated(entry.path()))
+    };
+    for entry in walkdir::WalkDir::new(on_disk).into_iter().filter_entry(is_wanted) {
+        let entry = entry.with_context(|| format!("cannot read {}", on_disk.display()))?;
+        // Links to files count, as `docs/README.md` often is one. Links to folders could loop.
+        if !(entry.file_type().is_file() || entry.path_is_symlink() && entry.path().is_file()) {
+            continue;
+        }
+        if files.path_count() >= limits::FILE_COUNT {
+            bail!("cannot read {}: {}", on_disk.display(), limits::too_many_files());
+        }
+        let path = paths::join(path, &within(&entry));
+        let location: PathBuf = entry.into_path();
+        if files.find(&path).is_none() {
+            files.set(&path, Content::Lazy(Box::new(move || read(&location))));
+        }
+    }
+    Ok(())
+}
+
+/// Whether a folder is a virtual environment or a build's output, by the marker that its tool leaves.
+fn is_generated(folder: &Path) -> bool {
+    ["pyvenv.cfg", "CMakeCache.txt", "CACHEDIR.TAG", "conda-meta"]
+        .iter()
+        .any(|marker| folder.join(marker).exists())
+}
+
+/// The existing path that `missing` most likely misspells.
+fn nearest_path(missing: &Path) -> Option<String> {
+    let mut found = PathBuf::new();
+    for part in missing {
+        if found.join(part).exists() {
+            found.push(part);
+            continue;
+        }
+        let entries = fs::read_dir(Path::new(".").join(&found)).ok()?;
+        let names: Vec<String> =
+            entries.flatten().map(|entry| entry.file_name().to_string_lossy().into()).collect();
+        found.push(nearest(&part.to_string_lossy(), names.iter().map(String::as_str))?);
+    }
+    Some(found.to_string_lossy().into())
+}

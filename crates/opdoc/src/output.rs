@@ -1,0 +1,117 @@
+//! Results to standard output and to files, diagnostics to standard error.
+
+use std::fmt::Display;
+use std::fs;
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use anyhow::{Context, Result};
+use opdoc_engine::locate;
+use opdoc_protocol::{Problem, ReportFormat, Severity};
+use opdoc_source::Files;
+
+/// `--format` for a report.
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+    Markdown,
+    /// Annotations for GitHub Actions
+    Github,
+}
+
+impl From<Format> for ReportFormat {
+    fn from(format: Format) -> Self {
+        match format {
+            Format::Text => Self::Text,
+            Format::Json => Self::Json,
+            Format::Markdown => Self::Markdown,
+            Format::Github => Self::Github,
+        }
+    }
+}
+
+/// Prints a result. A reader that stops early, as `head` does, is no error.
+pub fn print(result: impl AsRef<[u8]>) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(result.as_ref()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("cannot write to standard output"),
+    }
+}
+
+/// Prints a line to standard error. If that fails there is nowhere left to say so.
+pub fn say(message: impl Display) {
+    let _ = writeln!(anstream::stderr(), "{message}");
+}
+
+/// Prints diagnostics to standard error.
+pub fn report(files: &Files, problems: &[Problem]) {
+    for problem in problems {
+        say(format_args!("{}\n", annotated(files, problem, &Renderer::styled())));
+    }
+}
+
+/// A problem above the source line that it points at.
+pub fn annotated(files: &Files, problem: &Problem, renderer: &Renderer) -> String {
+    let level = match problem.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Note => Level::NOTE,
+    };
+    let message = match &problem.operator {
+        Some(operator) => format!("{operator}: {}", problem.message),
+        None => problem.message.clone(),
+    };
+    let mut group = Group::with_title(level.primary_title(message).id(&problem.code));
+    if let Some(span) = locate::span(files, &problem.place) {
+        let (text, range) = (files[span.file].text(), span.range());
+        let start = text[..range.start].rfind('\n').map_or(0, |newline| newline + 1);
+        let line = text[start..].split('\n').next().unwrap_or_default();
+        let marked = range.start - start..(range.end - start).min(line.len());
+        let snippet = Snippet::source(line).path(&problem.place.file).line_start(problem.place.line as usize);
+        group = group.element(snippet.annotation(AnnotationKind::Primary.span(marked)));
+    }
+    if let Some(fix) = &problem.fix {
+        group = group.element(Level::HELP.message(&fix.title));
+    }
+    renderer.render(&[group])
+}
+
+/// What [`write_file`] may do to a file that exists, and how sure it makes of the disk.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum WriteMode {
+    /// Output that can be generated again: replaced, with no wait for the disk.
+    Generated,
+    /// The user's own source: replaced, and on disk before this returns.
+    Source,
+    /// Never replaces a file, and is on disk before this returns.
+    New,
+}
+
+/// Writes a whole file or nothing. A link is followed, and permissions are kept.
+pub fn write_file(path: &Path, bytes: &[u8], mode: WriteMode) -> Result<()> {
+    let write = || -> io::Result<()> {
+        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let folder = target.parent().ok_or(ErrorKind::IsADirectory)?;
+        fs::create_dir_all(folder)?;
+        let permissions = fs::metadata(&target).ok().map(|metadata| metadata.permissions());
+        let create = |path: &Path| fs::File::create_new(path);
+        let mut draft = tempfile::Builder::new().prefix(".opdoc-").make_in(folder, create)?;
+        draft.as_file_mut().write_all(bytes)?;
+        if let Some(permissions) = permissions {
+            draft.as_file().set_permissions(permissions)?;
+        }
+        if mode != WriteMode::Generated {
+            draft.as_file().sync_all()?;
+        }
+        if mode == WriteMode::New { draft.persist_noclobber(&target) } else { draft.persist(&target) }?;
+        if mode != WriteMode::Generated && cfg!(unix) {
+            fs::File::open(folder)?.sync_all()?;
+        }
+        Ok(())
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
