@@ -1,1 +1,3 @@
 //! Python modules, name binding and docstrings, read without importing.
+
+pub mod syntax;
