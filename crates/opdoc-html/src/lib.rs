@@ -1,20 +1,34 @@
 //! Markdown to sanitised HTML: the only maker of HTML.
 
+mod markdown;
+mod sanitise;
+
+/// Where HTML will be shown.
+#[derive(Clone, Copy, PartialEq)]
+enum Host {
+    /// Inside someone's page, whose ids it must not take and whose files it must not load.
+    Page,
+    /// In a file of its own, beside its images.
+    File,
+}
+
 /// Markdown as an HTML fragment that runs nothing and loads nothing.
+///
+/// A block's `data-line` is its first line in `markdown`. Ids, and links to them, start with
+/// `user-content-`. TeX is left as the text of elements of class `math`.
 pub fn fragment(markdown: &str) -> String {
-    let mut html = String::new();
-    pulldown_cmark::html::push_html(
-        &mut html,
-        pulldown_cmark::Parser::new_ext(markdown, pulldown_cmark::Options::ENABLE_TABLES),
-    );
-    ammonia::Builder::default().rm_tags(["img"]).clean(&html).to_string()
+    sanitise::clean(&markdown::to_html(markdown, Host::Page), Host::Page)
 }
 
 /// Markdown as a page that stands alone.
 pub fn document(title: &str, markdown: &str) -> String {
     format!(
-        "<!doctype html>\n<meta charset=\"utf-8\">\n<title>{}</title>\n{}",
-        ammonia::clean_text(title),
-        fragment(markdown)
+        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+         <title>{}</title>\n<style>\n{}{}</style>\n<main class=\"prose\">\n{}</main>\n</html>\n",
+        markdown::escape(title),
+        include_str!("document.css"),
+        include_str!("prose.css"),
+        sanitise::clean(&markdown::to_html(markdown, Host::File), Host::File)
     )
 }

@@ -27,6 +27,7 @@ macro_rules! query {
 mod common;
 pub mod convert;
 pub mod coverage;
+pub mod lessons;
 pub mod pages;
 pub mod review;
 pub mod schemas;

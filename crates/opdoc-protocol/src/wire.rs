@@ -1,1 +1,30 @@
 //! The messages between a page and its worker.
+//!
+//! The worker handles requests in order. It answers each with [`Event::Started`] and then an outcome, so
+//! that silence before the first means a dead worker and silence after it a stuck one.
+
+use serde::{Deserialize, Serialize};
+
+/// From the page. `P` is the host's form of a query or an answer.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Request<P> {
+    /// The first request: loads the engine built with the `python` feature, or the one without.
+    Load { full: bool },
+    /// Asks the query called `name`. A workspace exists from its first mention.
+    Ask { workspace: u32, name: String, query: P },
+    /// Frees a workspace. It has no outcome.
+    Close { workspace: u32 },
+}
+
+/// From the worker.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Event<P> {
+    Loaded,
+    Started,
+    Answered(P),
+    Failed(crate::Failure),
+    /// The engine trapped or did not load, and cannot be used again.
+    Crashed(String),
+}

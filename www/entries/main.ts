@@ -1,0 +1,8 @@
+import { mount } from "../app.ts";
+
+const container = document.querySelector<HTMLElement>("#opdoc");
+if (container) {
+  mount(container, {}).catch((error: unknown) => {
+    container.textContent = `The playground could not start (${error}). Reload the page to try again.`;
+  });
+}

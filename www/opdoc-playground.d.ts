@@ -1,0 +1,9 @@
+// The page's WebAssembly, which Trunk writes beside the bundles.
+
+export default function init(): Promise<unknown>;
+
+export class Mounted {
+  unmount(): void;
+}
+
+export function mount(container: HTMLElement, options: unknown): Mounted;
