@@ -1,5 +1,6 @@
 //! The operator model that every framework's reader yields, and that layouts, lint and diff consume.
 
+pub mod json;
 mod operator;
 mod registry;
 
