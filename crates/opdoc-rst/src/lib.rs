@@ -1,1 +1,34 @@
-//! A reStructuredText parser that knows no Sphinx.
+//! reStructuredText and MyST as one tree of blocks. Parsing never fails, and knows no Sphinx: the caller's
+//! [`Dialect`] says what each directive takes.
+
+mod block;
+mod inline;
+mod myst;
+mod shape;
+mod tree;
+
+pub use block::parse;
+pub use inline::{Inline, Role, Style, unescape};
+pub use myst::parse_myst;
+pub use shape::{Content, Dialect, Shape, docutils};
+pub use tree::*;
+
+/// How deep blocks may nest. Deeper text is kept as it was written, with an error.
+pub const NESTING_LIMIT: usize = 48;
+
+fn too_deep(span: opdoc_source::Span) -> opdoc_source::Diagnostic {
+    let message = format!("this is nested deeper than the limit of {NESTING_LIMIT} levels");
+    opdoc_source::Diagnostic::error("limit", message, span)
+}
+
+/// A reference name as it is compared: in lower case, with single spaces.
+pub fn normalize_name(name: &str) -> String {
+    name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+}
+
+/// Where `range` of `text` was written, from its first character to its last.
+pub fn span_in(text: &opdoc_source::Text, range: std::ops::Range<usize>) -> opdoc_source::Span {
+    let last = text.span_of(range.end.saturating_sub(1)..range.end);
+    let first = text.span_of(range).or(last).or(text.pieces().first().map(|piece| piece.span));
+    first.map(|first| first.to(last.unwrap_or(first))).unwrap_or_default()
+}
