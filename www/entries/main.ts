@@ -1,4 +1,7 @@
 import { mount } from "../app.ts";
+import { keepOffline } from "../offline/register.ts";
+
+keepOffline();
 
 const container = document.querySelector<HTMLElement>("#opdoc");
 if (container) {
