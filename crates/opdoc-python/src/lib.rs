@@ -1,3 +1,19 @@
 //! Python modules, name binding and docstrings, read without importing.
+//!
+//! A [`Program`] follows each module's top-level statements over abstract values, within a budget and with no
+//! effect outside itself. What it cannot follow becomes an unknown value, or a [`Gap`] in a namespace.
 
+mod code;
+mod eval;
+mod finder;
+mod program;
+mod reflect;
+mod stdlib;
 pub mod syntax;
+mod value;
+
+pub use code::{Name, Note};
+pub use finder::{Package, Roots};
+pub use program::Program;
+pub use reflect::{Doc, Export, Identity, Lookup, Member, Nature, Signature, Trace, clean_docstring};
+pub use value::{Gap, Id, Value};

@@ -47,10 +47,7 @@ pub fn parse(file: &SourceFile) -> Syntax {
         diagnostics.push(Diagnostic::error("limit", message, file.span(line..line)));
         text = &text[..line];
     }
-    let options = ParseOptions::from(Mode::Module)
-        .with_target_version(PythonVersion::latest())
-        .with_max_recursion_depth(NESTING_LIMIT);
-    let parsed = parse_unchecked(text, options).try_into_module();
+    let parsed = parse_text(text);
     let mut errors: Vec<_> =
         parsed.iter().filter(|_| long_chain.is_none()).flat_map(Parsed::errors).collect();
     errors.dedup_by_key(|error| file.line(error.location.start().into()));
@@ -64,6 +61,14 @@ pub fn parse(file: &SourceFile) -> Syntax {
         diagnostics.push(Diagnostic::error("syntax", format!("invalid Python: {}", error.error), at));
     }
     Syntax { parsed, diagnostics }
+}
+
+/// Parses text whose chains are known to be within the limit.
+pub(crate) fn parse_text(text: &str) -> Option<Parsed<ModModule>> {
+    let options = ParseOptions::from(Mode::Module)
+        .with_target_version(PythonVersion::latest())
+        .with_max_recursion_depth(NESTING_LIMIT);
+    parse_unchecked(text, options).try_into_module()
 }
 
 /// The start of the line on which a chain first passes the limit.

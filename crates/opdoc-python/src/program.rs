@@ -1,0 +1,316 @@
+//! The modules that have been read, and every object that they made.
+
+use std::sync::Arc;
+
+use opdoc_source::{Diagnostic, Files, SourceFile, Span, parallel};
+use rustc_hash::FxHashMap;
+
+use crate::code::{ModuleCode, Name};
+use crate::eval::{Budget, Frame};
+use crate::finder::{Finder, Location, Roots};
+use crate::stdlib;
+use crate::value::*;
+
+/// Python code, read on demand. Every query ends, whatever the code does.
+pub struct Program {
+    pub(crate) finder: Finder,
+    objects: Vec<Object>,
+    modules: FxHashMap<Name, Option<Id>>,
+    /// Attributes of opaque objects, so that one path is one object.
+    pub(crate) opaque: FxHashMap<(Id, Name), Id>,
+    /// The stubs that declare the names of what is compiled.
+    pub(crate) stubs_by_opaque: FxHashMap<Id, Vec<Id>>,
+    pub(crate) stock: FxHashMap<&'static str, Id>,
+    pub(crate) budget: Budget,
+    /// The statement being followed.
+    pub(crate) at: Span,
+    /// The module whose code is making a call.
+    pub(crate) current: Option<Id>,
+    /// The names that modules' `__getattr__` functions are being asked for.
+    pub(crate) asked: Vec<(Id, Name)>,
+    /// Calls on the attributes of a stand-in.
+    pub(crate) watched: Option<(Id, Vec<(Name, Vec<Value>)>)>,
+    /// Counts calls of `warnings.warn`, which is how deprecated names give themselves away.
+    pub(crate) warnings: usize,
+    read: Vec<Arc<ModuleCode>>,
+}
+
+impl Program {
+    pub fn new(files: Files, roots: Roots) -> Self {
+        Self {
+            finder: Finder::new(files, roots),
+            objects: Vec::new(),
+            modules: FxHashMap::default(),
+            opaque: FxHashMap::default(),
+            stubs_by_opaque: FxHashMap::default(),
+            stock: FxHashMap::default(),
+            budget: Budget::default(),
+            at: Span::default(),
+            current: None,
+            asked: Vec::new(),
+            watched: None,
+            warnings: 0,
+            read: Vec::new(),
+        }
+    }
+
+    pub fn files(&self) -> &Files {
+        &self.finder.files
+    }
+
+    pub fn roots(&self) -> &Roots {
+        &self.finder.roots
+    }
+
+    /// What is wrong with the files read so far.
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        self.read.iter().flat_map(|code| code.diagnostics.iter().cloned()).collect()
+    }
+
+    /// What is wrong with one file, whether or not it is a module here.
+    pub fn diagnostics_of(file: &SourceFile) -> Vec<Diagnostic> {
+        ModuleCode::of(file).diagnostics.clone()
+    }
+
+    /// Reads a file as the module `name`, wherever it is.
+    pub fn run_file(&mut self, name: &str, file: &SourceFile) -> Id {
+        let location = Location { source: Some(file.id()), is_own: true, ..Location::default() };
+        let module = self.create_module(name, location, false);
+        self.modules.insert(name.into(), Some(module));
+        self.run(module);
+        module
+    }
+
+    /// The names of the project's own modules, parents first, less those that `is_wanted` cuts off.
+    pub fn own_modules(&mut self, is_wanted: &dyn Fn(&str) -> bool) -> Vec<String> {
+        let mut pending: Vec<String> = self.roots().packages.iter().rev().map(|it| it.name.clone()).collect();
+        pending.dedup();
+        let mut names = Vec::new();
+        while let Some(name) = pending.pop() {
+            let location = self.find_module(&name).and_then(|id| Some(self.module(id)?.location.clone()));
+            let Some(location) = location.filter(|it| it.is_own && is_wanted(&name)) else { continue };
+            pending.extend(self.finder.children(&location).iter().rev().map(|it| format!("{name}.{it}")));
+            names.push(name);
+        }
+        names
+    }
+
+    /// Parses modules in parallel, ahead of need.
+    pub fn prefetch(&mut self, names: &[String]) {
+        let ids: Vec<Id> = names.iter().filter_map(|name| self.find_module(name)).collect();
+        let files = ids.iter().filter_map(|id| self.module(*id)?.location.source);
+        let files: Vec<_> = files.map(|id| self.files()[id].clone()).collect();
+        parallel::map(&files, |file| drop(ModuleCode::of(file)));
+    }
+
+    /// The supplied module `name`, unread if it was so far.
+    pub(crate) fn find_module(&mut self, name: &str) -> Option<Id> {
+        if let Some(known) = self.modules.get(name) {
+            return *known;
+        }
+        let mut found: Option<Id> = None;
+        for end in name.match_indices('.').map(|(at, _)| at).chain([name.len()]) {
+            let name = &name[..end];
+            found = match self.modules.get(name) {
+                Some(known) => *known,
+                None => {
+                    let parent = found.and_then(|id| Some(self.module(id)?.location.clone()));
+                    let is_standard = parent.is_none() && stdlib::is_module(stdlib::canonical(name));
+                    let location = self.finder.find(name, parent.as_ref());
+                    let location = location.filter(|it| it.is_own && it.file().is_some() || !is_standard);
+                    let module = location.map(|location| self.create_module(name, location, false));
+                    self.modules.insert(name.into(), module);
+                    module
+                }
+            };
+            found?;
+        }
+        found
+    }
+
+    /// Makes `name` import `module`, as an entry in `sys.modules` does.
+    pub(crate) fn register_module(&mut self, name: &str, module: Id) {
+        if self.find_module(name).is_none() {
+            self.modules.insert(name.into(), Some(module));
+        }
+    }
+
+    /// What code that imports `name` gets: the module, or an opaque stand-in for it.
+    pub(crate) fn module_for_import(&mut self, name: &str) -> Id {
+        let mut module: Option<Id> = None;
+        for end in name.match_indices('.').map(|(at, _)| at).chain([name.len()]) {
+            let (path, last) = (&name[..end], name[..end].rsplit('.').next().unwrap_or_default());
+            let found = match (self.find_module(path), module) {
+                (Some(found), _) => found,
+                (None, Some(parent)) => self.opaque_attribute(parent, last),
+                (None, None) => self.opaque_module(last),
+            };
+            if self.module(found).is_some_and(|it| it.location.is_own) && self.budget.has_room_to_import() {
+                self.run(found);
+            }
+            if let Some(parent) = module.filter(|it| self.module(*it).is_some())
+                && !self[parent].names.contains_key(last)
+            {
+                self.bind(parent, last, found.into(), How::Submodule, None);
+            }
+            module = Some(found);
+        }
+        module.unwrap_or_else(|| self.opaque_module(name))
+    }
+
+    pub(crate) fn opaque_module(&mut self, name: &str) -> Id {
+        let name = stdlib::canonical(name);
+        let key = (Id(u32::MAX), Name::from(name));
+        if let Some(known) = self.opaque.get(&key) {
+            return *known;
+        }
+        let source = if stdlib::is_module(name) { Source::Standard } else { Source::Foreign };
+        let id =
+            self.create(Kind::Opaque(Opaque { path: name.into(), parent: None, source, is_result: false }));
+        self.opaque.insert(key, id);
+        id
+    }
+
+    fn create_module(&mut self, name: &str, location: Location, is_stub: bool) -> Id {
+        let is_package = !location.folders.is_empty();
+        let module = Module {
+            name: name.into(),
+            is_stub: is_stub || location.source.is_none() && location.stub.is_some(),
+            location,
+            code: None,
+            state: State::Unread,
+            annotated: Vec::new(),
+            stars: Vec::new(),
+            dormant: Vec::new(),
+            typing_only: Namespace::default(),
+            stub: None,
+        };
+        let id = self.create(Kind::Module(Box::new(module)));
+        let package =
+            if is_package { name } else { name.rsplit_once('.').map_or("", |(package, _)| package) };
+        self.define(id, "__name__", Value::string(name));
+        self.define(id, "__package__", Value::string(package));
+        self.define(id, "__doc__", Value::None);
+        self.define(id, "__file__", Value::Data);
+        if is_package {
+            self.define(id, "__path__", Value::Data);
+        }
+        id
+    }
+
+    /// Follows a module's statements, if it is one and that has not begun.
+    pub(crate) fn run(&mut self, id: Id) {
+        let Some(module) = self.module_mut(id).filter(|module| module.state == State::Unread) else { return };
+        module.state = State::Running;
+        let (name, location, is_stub) = (module.name.clone(), module.location.clone(), module.is_stub);
+        if let Some(file) = if is_stub { location.stub } else { location.source } {
+            let code = ModuleCode::of(&self.files()[file]);
+            self.read.push(code.clone());
+            if let Some(module) = self.module_mut(id) {
+                module.code = Some(code.clone());
+            }
+            if let Some(doc) = &code.doc {
+                self.define(id, "__doc__", Value::Str(doc.clone()));
+            }
+            if let Some(first) = code.diagnostics.first() {
+                let reason = format!("`{name}` could not be read in full: {}", first.message);
+                self[id].gap = Some(Gap::new(reason, first.span));
+            }
+            let outer = (self.at, self.budget.begin_module());
+            let _ = self.block(&mut Frame::of_module(id), &code.body);
+            self.at = outer.0;
+            self.budget.end_module(outer.1);
+        } else if let Some(file) = location.compiled {
+            self[id].gap = Some(Gap::new(format!("`{name}` is compiled"), Span::new(file, 0..0)));
+        }
+        if let Some(module) = self.module_mut(id) {
+            module.state = State::Done;
+        }
+        if !is_stub && location.stub.is_some() && self.has_unknowns(id) {
+            let stub = self.create_module(&name, location, true);
+            if let Some(module) = self.module_mut(id) {
+                module.stub = Some(stub);
+            }
+            for home in self.module(id).map(|it| it.stars.clone()).unwrap_or_default().into_iter().chain([id])
+            {
+                self.stubs_by_opaque.entry(home).or_default().push(stub);
+            }
+            self.run(stub);
+        }
+    }
+
+    fn has_unknowns(&self, module: Id) -> bool {
+        let is_unread = |id: Id| self.mro(id).iter().chain([&id]).any(|it| self.as_opaque(*it).is_some());
+        self[module].gap.is_some()
+            || self[module].names.values().filter_map(|it| it.value.id()).any(is_unread)
+    }
+
+    pub(crate) fn create(&mut self, kind: Kind) -> Id {
+        self.objects.push(Object { kind, names: Namespace::default(), gap: None });
+        Id(self.objects.len() as u32 - 1)
+    }
+
+    pub(crate) fn define(&mut self, owner: Id, name: &str, value: Value) {
+        self.bind(owner, name, value, How::Defined, None);
+    }
+
+    pub(crate) fn bind(&mut self, owner: Id, name: &str, value: Value, how: How, source: Option<(Id, Name)>) {
+        let binding = Binding { value, how, span: self.at, source };
+        self[owner].names.insert(name.into(), binding);
+    }
+
+    /// The value in an object's own namespace, with no import followed.
+    pub(crate) fn own(&self, owner: Id, name: &str) -> Option<&Value> {
+        self[owner].names.get(name).map(|binding| &binding.value)
+    }
+
+    pub(crate) fn leave_gap(&mut self, owner: Id, reason: &str) {
+        let at = self.at;
+        self[owner].gap.get_or_insert_with(|| Gap::new(reason, at));
+    }
+
+    pub(crate) fn kind(&self, value: &Value) -> Option<&Kind> {
+        Some(&self[value.id()?].kind)
+    }
+
+    pub(crate) fn module(&self, id: Id) -> Option<&Module> {
+        if let Kind::Module(module) = &self[id].kind { Some(module) } else { None }
+    }
+
+    pub(crate) fn module_mut(&mut self, id: Id) -> Option<&mut Module> {
+        if let Kind::Module(module) = &mut self[id].kind { Some(module) } else { None }
+    }
+
+    pub(crate) fn class(&self, id: Id) -> Option<&Class> {
+        if let Kind::Class(class) = &self[id].kind { Some(class) } else { None }
+    }
+
+    pub(crate) fn class_mut(&mut self, id: Id) -> Option<&mut Class> {
+        if let Kind::Class(class) = &mut self[id].kind { Some(class) } else { None }
+    }
+
+    pub(crate) fn as_opaque(&self, id: Id) -> Option<&Opaque> {
+        if let Kind::Opaque(opaque) = &self[id].kind { Some(opaque) } else { None }
+    }
+
+    /// A class and its bases in resolution order. Empty for anything else.
+    pub fn mro(&self, class: Id) -> &[Id] {
+        self.class(class).map_or(&[], |class| &class.mro)
+    }
+}
+
+#[doc(hidden)]
+impl std::ops::Index<Id> for Program {
+    type Output = Object;
+
+    fn index(&self, id: Id) -> &Object {
+        &self.objects[id.0 as usize]
+    }
+}
+
+#[doc(hidden)]
+impl std::ops::IndexMut<Id> for Program {
+    fn index_mut(&mut self, id: Id) -> &mut Object {
+        &mut self.objects[id.0 as usize]
+    }
+}

@@ -1,0 +1,119 @@
+//! What a module makes public.
+
+use opdoc_source::Span;
+use rustc_hash::FxHashSet;
+
+use super::{Lookup, Nature};
+use crate::Program;
+use crate::code::Name;
+use crate::value::*;
+
+pub struct Export {
+    pub name: Name,
+    /// Never absent.
+    pub value: Lookup,
+    pub span: Option<Span>,
+    /// It is in `__all__`.
+    pub is_listed: bool,
+}
+
+impl Program {
+    /// `__all__`, or else the module's definitions and, for a package, its imports from the project.
+    /// What has a docstring attached by a call is public either way.
+    pub fn exports(&mut self, module: Id) -> Vec<Export> {
+        let (listed, is_partial) = self.all(module).unwrap_or((Vec::new(), true));
+        let mut names: Vec<(Name, bool)> = listed.into_iter().map(|name| (name, true)).collect();
+        let members = self.members(module, false);
+        for member in members.iter().filter(|member| !member.name.starts_with('_')) {
+            let is_revealed =
+                self[member.holder].names.get(&member.name).is_some_and(|it| it.how == How::Revealed);
+            if is_revealed || is_partial && self.is_offered(module, &member.name, member.value.as_ref()) {
+                names.push((member.name.clone(), false));
+            }
+        }
+        if is_partial {
+            names.extend(self.lazy_names(module).into_iter().map(|name| (name, false)));
+        }
+        let mut seen = FxHashSet::default();
+        let mut exports = Vec::new();
+        for (name, is_listed) in names {
+            if name.starts_with('_') || !seen.insert(name.clone()) {
+                continue;
+            }
+            let warnings = self.warnings;
+            let value = match self.attribute(&module.into(), &name) {
+                Lookup::Absent if self.is_annotated(module, &name) => Lookup::Found(Value::Data),
+                Lookup::Absent => continue,
+                _ if self.warnings > warnings && !is_listed => continue,
+                value => value,
+            };
+            let member = members.binary_search_by(|member| member.name.cmp(&name)).ok();
+            let span = member
+                .and_then(|at| members[at].span)
+                .or(self[module].names.get("__all__").map(|it| it.span));
+            exports.push(Export { name, value, span, is_listed });
+        }
+        exports
+    }
+
+    /// Whether a name of a module without a complete `__all__` is meant for its users.
+    fn is_offered(&mut self, module: Id, name: &str, value: Option<&Value>) -> bool {
+        let has_comment = self.note(module, name, |note| note.comment.is_some()).is_some();
+        let (Some(value), Some(binding)) = (value, self[module].names.get(name).cloned()) else {
+            return has_comment || value.is_some();
+        };
+        let nature = self.nature(value);
+        if binding.how == How::Defined {
+            let is_named = matches!(nature, Nature::Class | Nature::Function);
+            let is_alias = binding.source.is_some() && !self.is_own(value);
+            let is_loop_variable = self.note(module, name, |_| true).is_none()
+                && self.text_attribute(value, "__name__").is_some_and(|own| own != name);
+            return has_comment || is_named && !is_alias && !is_loop_variable;
+        }
+        let is_package = self.module(module).is_some_and(|it| !it.location.folders.is_empty());
+        let is_from_project = binding.source.is_some_and(|(source, _)| self.is_own(&source.into()));
+        let is_foreign = match nature {
+            Nature::Class | Nature::Function | Nature::Unknown => {
+                value.id().is_some() && !self.is_own(value) && self.definition(value).is_some()
+                    || self.foreign_path(value).is_some()
+                    || value.id().is_some_and(|id| self.is_standard(id))
+            }
+            _ => false,
+        };
+        is_package
+            && is_from_project
+            && !is_foreign
+            && !matches!(nature, Nature::Module | Nature::TypeVariable)
+    }
+
+    /// The names that a module's `__getattr__` may serve: those in the tables that it uses, and those imported
+    /// for type checkers.
+    fn lazy_names(&mut self, module: Id) -> Vec<Name> {
+        let Some(Kind::Function(hook)) = self.own(module, "__getattr__").and_then(|it| self.kind(it)) else {
+            return Vec::new();
+        };
+        let source = hook.code.source(&self.files()[hook.code.span.file]);
+        let words: FxHashSet<&str> = source.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+        let tables = self[module].names.iter().filter(|(name, _)| words.contains(name.as_str()));
+        let mut pending: Vec<Value> = tables.map(|(_, binding)| binding.value.clone()).collect();
+        let mut names: Vec<Name> =
+            self.module(module).into_iter().flat_map(|it| it.typing_only.keys().cloned()).collect();
+        for _ in 0..2 {
+            for table in std::mem::take(&mut pending) {
+                self.budget.renew();
+                let (items, _) = self.items(&table).unwrap_or_default();
+                names.extend(items.iter().filter_map(Value::as_str).map(Name::from));
+                pending
+                    .extend(self.entries(&table).unwrap_or_default().0.into_iter().map(|(_, value)| value));
+            }
+        }
+        names.retain(|name| {
+            self.own(module, name).is_none()
+                && self
+                    .attribute(&module.into(), name)
+                    .found()
+                    .is_some_and(|it| self.is_own(&it) || it.id().is_none())
+        });
+        names
+    }
+}

@@ -1,0 +1,150 @@
+//! The members of modules and classes.
+
+use opdoc_source::Span;
+use rustc_hash::FxHashSet;
+
+use super::Lookup;
+use crate::Program;
+use crate::code::Name;
+use crate::value::*;
+
+#[derive(Clone, Debug)]
+pub struct Member {
+    pub name: Name,
+    /// `None` if it is only annotated, or set on instances.
+    pub value: Option<Value>,
+    /// The module or class whose source has it.
+    pub holder: Id,
+    /// `None` in the standard library.
+    pub span: Option<Span>,
+}
+
+impl Program {
+    /// A module's `__all__`, and whether it may hold more.
+    pub fn all(&mut self, module: Id) -> Option<(Vec<Name>, bool)> {
+        self.budget.renew();
+        let all = self.resolve(module, "__all__")?;
+        let (items, is_partial) = self.items(&all).unwrap_or((Vec::new(), true));
+        let names: Vec<Name> = items.iter().filter_map(Value::as_str).map(Name::from).collect();
+        let is_partial = is_partial || names.len() < items.len();
+        Some((names, is_partial))
+    }
+
+    /// Why a module or a class may have members that [`Self::members`] lacks.
+    pub fn gap(&self, owner: Id, inherited: bool) -> Option<Gap> {
+        match self.as_opaque(owner) {
+            Some(_) => Some(self.gap_of_opaque(owner)),
+            None if inherited && self.class(owner).is_some() => self.class_gap(owner),
+            None => self[owner].gap.clone(),
+        }
+    }
+
+    /// What `dir` lists, and what is only annotated or has a doc comment; by name.
+    pub fn members(&mut self, owner: Id, inherited: bool) -> Vec<Member> {
+        self.budget.renew();
+        self.run(owner);
+        let mut holders = vec![owner];
+        if inherited {
+            holders.extend(self.mro(owner).iter().skip(1));
+        }
+        holders.extend(self.module(owner).into_iter().flat_map(|module| &module.stars));
+        let (mut members, mut seen) = (Vec::new(), FxHashSet::default());
+        for &holder in &holders {
+            let is_stock = self.class(holder).is_some_and(|class| class.stock.is_some());
+            let is_star = holder != owner && self.module(owner).is_some();
+            let is_class = self.class(holder).is_some();
+            let names = self[holder].names.iter().filter(|(name, it)| {
+                (!is_star || it.how == How::Revealed)
+                    && !(is_class && matches!(name.as_str(), "__name__" | "__qualname__"))
+            });
+            for (name, span) in names.map(|(name, it)| (name.clone(), it.span)).collect::<Vec<_>>() {
+                if seen.insert(name.clone()) {
+                    self.budget.renew();
+                    let value = self.resolve(holder, &name);
+                    members.push(Member { name, value, holder, span: (!is_stock).then_some(span) });
+                }
+            }
+        }
+        if self.module(owner).is_some() {
+            self.add_listed_by_hook(owner, &mut members, &mut seen);
+        }
+        for holder in holders {
+            let annotated = match &self[holder].kind {
+                Kind::Module(module) if holder == owner => &module.annotated,
+                Kind::Class(class) => &class.annotated,
+                _ => continue,
+            };
+            let notes = self.notes(holder);
+            let commented = notes.into_iter().flatten().filter(|(_, note)| note.comment.is_some());
+            let commented = commented.map(|(name, _)| name).filter(|_| self.class(holder).is_some());
+            for name in annotated.iter().chain(commented) {
+                // What a base has a value for belongs to the base, even if it is annotated again here.
+                if self.holder(owner, name).is_none() && seen.insert(name.clone()) {
+                    let span = notes.and_then(|notes| notes.get(name)).map(|note| note.span);
+                    members.push(Member { name: name.clone(), value: None, holder, span });
+                }
+            }
+        }
+        members.sort_by(|a, b| a.name.cmp(&b.name));
+        members
+    }
+
+    /// A module's `__dir__` replaces its list of names.
+    fn add_listed_by_hook(&mut self, module: Id, members: &mut Vec<Member>, seen: &mut FxHashSet<Name>) {
+        let Some(hook) = self.resolve(module, "__dir__").filter(|hook| hook.id().is_some()) else { return };
+        let span = self[module].names.get("__dir__").map(|it| it.span);
+        let listed = self.call(&hook, Arguments::default()).and_then(|listed| self.items(&listed));
+        let Ok((listed, is_partial)) = listed else { return };
+        let listed: FxHashSet<Name> = listed.iter().filter_map(Value::as_str).map(Name::from).collect();
+        members.retain(|member| is_partial || listed.contains(&member.name));
+        for name in listed {
+            if seen.insert(name.clone())
+                && let Lookup::Found(value) = self.attribute(&module.into(), &name)
+            {
+                members.push(Member { name, value: Some(value), holder: module, span });
+            }
+        }
+    }
+
+    /// Whether a module or a class, or any base, annotates `name`.
+    pub fn is_annotated(&self, owner: Id, name: &str) -> bool {
+        [owner].iter().chain(self.mro(owner)).any(|id| match &self[*id].kind {
+            Kind::Module(module) => module.annotated.iter().any(|it| it == name),
+            Kind::Class(class) => class.annotated.iter().any(|it| it == name),
+            _ => false,
+        })
+    }
+
+    /// The bases of a class that have `name`, nearest first, and their values for it.
+    pub fn overridden(&mut self, class: Id, name: &str) -> Vec<(Id, Value)> {
+        let bases = self.mro(class).get(1..).unwrap_or_default().to_vec();
+        bases.into_iter().filter_map(|base| Some((base, self.resolve(base, name)?))).collect()
+    }
+
+    /// Whether a class is from the table of the standard library.
+    pub fn is_standard(&self, class: Id) -> bool {
+        self.class(class).is_some_and(|class| class.stock.is_some())
+    }
+
+    /// Whether an object's source is not here.
+    pub fn is_opaque(&self, id: Id) -> bool {
+        self.as_opaque(id).is_some()
+    }
+
+    /// The full name of what is imported from a package that is not here.
+    pub fn foreign_path(&self, value: &Value) -> Option<&str> {
+        self.as_opaque(value.id()?).filter(|it| it.source != Source::Compiled).map(|it| it.path.as_str())
+    }
+
+    /// The modules directly in a package, by their last names. Folders without `__init__` are left out.
+    pub fn submodules(&mut self, package: Id) -> Vec<String> {
+        let Some(module) = self.module(package) else { return Vec::new() };
+        let (name, location) = (module.name.clone(), module.location.clone());
+        let mut children = self.finder.children(&location);
+        children.retain(|child| {
+            let found = self.find_module(&format!("{name}.{child}"));
+            found.and_then(|it| self.module(it)?.location.file()).is_some()
+        });
+        children
+    }
+}
