@@ -20,7 +20,7 @@ pub fn unpack(files: &mut Files, folder: &str, bytes: Vec<u8>) -> Result<(), Str
         _ => Err("it is not a zip, a wheel or a .tar.gz".into()),
     }?;
     for (name, content) in entries {
-        files.set(&paths::join(folder, &name), content);
+        files.set_in_tree(folder, &name, content);
     }
     Ok(())
 }

@@ -36,6 +36,7 @@ pub struct SourceFile {
     id: FileId,
     path: Arc<str>,
     language: Language,
+    is_test: bool,
     content: Mutex<Option<Content>>,
     decoded: OnceLock<Decoded>,
     lines: OnceLock<Vec<LineStart>>,
@@ -57,11 +58,18 @@ struct LineStart {
 }
 
 impl SourceFile {
-    pub(crate) fn new(id: FileId, path: Arc<str>, language: Language, content: Content) -> Self {
+    pub(crate) fn new(
+        id: FileId,
+        path: Arc<str>,
+        language: Language,
+        is_test: bool,
+        content: Content,
+    ) -> Self {
         Self {
             id,
             path,
             language,
+            is_test,
             content: Mutex::new(Some(content)),
             decoded: OnceLock::new(),
             lines: OnceLock::new(),
@@ -81,6 +89,11 @@ impl SourceFile {
     /// Readers go by this, not by the extension: pasted text can be anything.
     pub fn language(&self) -> Language {
         self.language
+    }
+
+    /// It came with a tree, among that tree's own tests.
+    pub fn is_test(&self) -> bool {
+        self.is_test
     }
 
     /// UTF-8 with `\n` line ends and no BOM. Empty if the file could not be read.

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::ops::Bound;
 use std::sync::Arc;
 
-use crate::{Content, FileId, Language, SourceFile, Span};
+use crate::{Content, FileId, Language, SourceFile, Span, paths};
 
 /// A set of files. A clone is a snapshot that shares their texts and parses.
 #[derive(Clone, Debug, Default)]
@@ -28,13 +28,22 @@ impl Files {
         }
     }
 
+    /// Adds or replaces a file of the tree that is mounted at `folder`.
+    pub fn set_in_tree(&mut self, folder: &str, within: &str, content: Content) -> FileId {
+        self.insert(&paths::join(folder, within), Language::of_path(within), paths::is_test(within), content)
+    }
+
     pub fn set_as(&mut self, path: &str, language: Language, content: Content) -> FileId {
+        self.insert(path, language, false, content)
+    }
+
+    fn insert(&mut self, path: &str, language: Language, is_test: bool, content: Content) -> FileId {
         let path: Arc<str> = path.into();
         let id = *self.ids.entry(path.clone()).or_insert_with(|| {
             self.slots.push(None);
             FileId(self.slots.len() as u32 - 1)
         });
-        self.slots[id.0 as usize] = Some(Arc::new(SourceFile::new(id, path, language, content)));
+        self.slots[id.0 as usize] = Some(Arc::new(SourceFile::new(id, path, language, is_test, content)));
         id
     }
 

@@ -46,6 +46,15 @@ pub fn is_skipped_folder(folder: &str) -> bool {
         || ends_with(folder, "backend/test/data")
 }
 
+/// Whether a file, given by its path within a tree, belongs to that tree's own tests.
+pub fn is_test(path: &str) -> bool {
+    parent(path)
+        .split('/')
+        .chain([stem(path)])
+        .any(|name| name.ends_with("_test") || name.ends_with("_unittest"))
+        || parent(path).split('/').any(|name| matches!(name, "test" | "tests" | "testdata"))
+}
+
 /// Whether a file holds nothing that opdoc reads, so that hosts need not load its bytes.
 pub fn is_binary(path: &str) -> bool {
     const EXTENSIONS: &str = "a bin bz2 class dll dylib eot exe gif gz h5 ico jar jpeg jpg lib mo mp3 mp4 npy npz \

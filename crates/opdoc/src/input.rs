@@ -134,10 +134,10 @@ fn mount_folder(files: &mut Files, on_disk: &Path, path: &str) -> Result<()> {
         if files.path_count() >= limits::FILE_COUNT {
             bail!("cannot read {}: {}", on_disk.display(), limits::too_many_files());
         }
-        let path = paths::join(path, &within(&entry));
+        let within = within(&entry);
         let location: PathBuf = entry.into_path();
-        if files.find(&path).is_none() {
-            files.set(&path, Content::Lazy(Box::new(move || read(&location))));
+        if files.find(&paths::join(path, &within)).is_none() {
+            files.set_in_tree(path, &within, Content::Lazy(Box::new(move || read(&location))));
         }
     }
     Ok(())

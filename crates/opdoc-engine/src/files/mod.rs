@@ -63,7 +63,7 @@ impl Ask for AddFiles {
             } else if is_alone && Language::of_path(&file.path) == Language::Other {
                 files.set_detected(&file.path, file.bytes);
             } else {
-                files.set(&file.path, Content::Bytes(file.bytes));
+                files.set_in_tree("", &file.path, Content::Bytes(file.bytes));
             }
             if files.path_count() > limits::FILE_COUNT {
                 return Err(Failure::new(format!("cannot open this project: {}", limits::too_many_files())));

@@ -1,0 +1,120 @@
+//! Finds the declarations of a name: those that a file can see, and those that it can link to.
+
+use opdoc_source::{FileId, paths};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::program::Program;
+use crate::syntax::{Parsed, Parser};
+use crate::unit::{Declaration, Unit};
+
+/// A declaration, and the unit that holds it.
+#[derive(Clone, Copy)]
+pub struct Found<'p> {
+    pub unit: &'p Unit,
+    pub declaration: &'p Declaration,
+}
+
+impl<'p> Found<'p> {
+    pub fn name(self) -> &'p str {
+        self.unit.list.text(self.declaration.name)
+    }
+
+    pub fn parsed(self, program: &Program) -> &'p Parsed {
+        self.declaration
+            .parsed
+            .get_or_init(|| Parser::declaration(&self.unit.list, program.dialect, self.declaration))
+    }
+
+    pub fn address(self) -> usize {
+        std::ptr::from_ref(self.declaration) as usize
+    }
+}
+
+/// Where a name is sought.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Reach {
+    /// In a file and the headers that it includes.
+    Visible(FileId),
+    /// In the source file of the same name as a header.
+    Beside(FileId),
+    /// In every file.
+    Anywhere,
+}
+
+/// Each search that an evaluation made, with a digest of the units that answered it.
+#[derive(Default)]
+pub struct Searches(FxHashMap<(Reach, Box<str>), u64>);
+
+pub struct Linker<'p> {
+    program: &'p Program,
+    visible: FxHashMap<FileId, Vec<&'p Unit>>,
+    pub searches: Searches,
+}
+
+impl<'p> Linker<'p> {
+    pub fn new(program: &'p Program) -> Self {
+        Self { program, visible: FxHashMap::default(), searches: Searches::default() }
+    }
+
+    pub fn find(&mut self, reach: Reach, name: &str) -> Vec<Found<'p>> {
+        let found = self.search(reach, name);
+        self.searches.0.insert((reach, name.into()), digest(&found));
+        found
+    }
+
+    /// Whether each search would find what it did before.
+    pub fn confirms(&mut self, searches: &Searches) -> bool {
+        searches.0.iter().all(|((reach, name), before)| {
+            let is_there = |file: &FileId| self.program.has(*file);
+            let can_repeat = match reach {
+                Reach::Visible(file) | Reach::Beside(file) => is_there(file),
+                Reach::Anywhere => true,
+            };
+            can_repeat && digest(&self.search(*reach, name)) == *before
+        })
+    }
+
+    fn search(&mut self, reach: Reach, name: &str) -> Vec<Found<'p>> {
+        let program = self.program;
+        let named = |unit: &'p Unit| unit.named(name).map(move |declaration| Found { unit, declaration });
+        let files = match reach {
+            Reach::Visible(file) => return self.visible(file).iter().copied().flat_map(named).collect(),
+            Reach::Anywhere => program.mentioning(&[name], false),
+            Reach::Beside(header) => {
+                let path = program.unit(header).list.file.path();
+                let stem = paths::join(paths::parent(path), paths::stem(path));
+                ["cc", "cpp"]
+                    .iter()
+                    .filter_map(|end| Some(program.file(&format!("{stem}.{end}"))?.id()))
+                    .collect()
+            }
+        };
+        let is_linkable = |found: &Found| !found.declaration.is_internal || found.unit.is_header();
+        files.into_iter().map(|file| program.unit(file)).flat_map(named).filter(is_linkable).collect()
+    }
+
+    fn visible(&mut self, file: FileId) -> &[&'p Unit] {
+        let program = self.program;
+        self.visible.entry(file).or_insert_with(|| {
+            let (mut units, mut seen) = (vec![program.unit(file)], FxHashSet::from_iter([file]));
+            let mut done = 0;
+            while let Some(unit) = units.get(done) {
+                let read = &unit.preprocessed;
+                // A file that was read in place is part of this unit already.
+                seen.extend(read.inlined.iter().map(|file| file.id()));
+                let headers = read
+                    .includes
+                    .iter()
+                    .filter_map(|include| include.found)
+                    .filter(|file| seen.insert(*file));
+                units.extend(headers.map(|file| program.unit(file)));
+                done += 1;
+            }
+            units
+        })
+    }
+}
+
+fn digest(found: &[Found]) -> u64 {
+    found.iter().fold(0, |digest: u64, found| digest.wrapping_mul(1_000_003).wrapping_add(found.unit.serial))
+}

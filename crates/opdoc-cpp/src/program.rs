@@ -1,0 +1,257 @@
+//! The C++ files of a workspace, each made into a unit when it is first needed.
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use memchr::memmem;
+use opdoc_source::{FileId, Files, Language, SourceFile, parallel, paths};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::Dialect;
+use crate::lexer::is_name_byte;
+use crate::preprocess::{Macro, MacroTable, included_path};
+use crate::unit::Unit;
+
+pub struct Program {
+    pub dialect: &'static Dialect,
+    /// The supplied files, and the stock source.
+    files: Files,
+    stock: FileId,
+    /// The C++ files that are not tests, in order of path.
+    sources: Vec<Arc<SourceFile>>,
+    by_file_name: FxHashMap<String, Vec<FileId>>,
+    units: Vec<OnceLock<Arc<Unit>>>,
+    /// Units of an earlier version of the files, to be kept if nothing that they rest on has changed.
+    earlier: Vec<Option<Arc<Unit>>>,
+    reachable: Vec<OnceLock<FxHashSet<FileId>>>,
+    included: Vec<OnceLock<Vec<FileId>>>,
+}
+
+/// No file of a workspace has this path, nor its id.
+const STOCK_PATH: &str = "\0stock";
+
+const STANDARD_MACROS: &str = "#define __cplusplus 201703L\n#define INT_MAX 2147483647\n#define INT_MIN (-INT_MAX - 1)\n\
+    #define INT32_MAX INT_MAX\n#define INT32_MIN INT_MIN\n#define UINT_MAX 4294967295U\n#define UINT32_MAX UINT_MAX\n\
+    #define INT64_MAX 9223372036854775807L\n#define INT64_MIN (-INT64_MAX - 1)\n#define LONG_MAX INT64_MAX\n\
+    #define LLONG_MAX INT64_MAX\n#define SIZE_MAX 18446744073709551615UL\n#define UINT64_MAX SIZE_MAX\n\
+    #define FLT_MAX 3.40282347e+38F\n#define FLT_MIN 1.17549435e-38F\n#define FLT_EPSILON 1.1920929e-7F\n\
+    #define DBL_MAX 1.7976931348623157e+308\n#define INFINITY (1.0F / 0.0F)\n#define M_PI 3.14159265358979323846\n\
+    #define INT64_C(value) value##L\n#define assert(...)\n";
+
+impl Program {
+    pub fn new(
+        files: &Files,
+        dialect: &'static Dialect,
+        stock: &str,
+        defines: &[String],
+        earlier: Option<&Self>,
+    ) -> Self {
+        let mut files = files.clone();
+        let mut stock_text = format!("{STANDARD_MACROS}{stock}\n");
+        for define in defines {
+            let (name, value) = define.split_once('=').unwrap_or((define, "1"));
+            stock_text += &format!("#define {name} {}\n", value.replace('\n', " "));
+        }
+        let all: Vec<_> = files.iter().filter(|file| file.language() == Language::Cpp).cloned().collect();
+        let mut by_file_name: FxHashMap<String, Vec<FileId>> = FxHashMap::default();
+        for file in &all {
+            by_file_name.entry(paths::file_name(file.path()).into()).or_default().push(file.id());
+        }
+        let stock = files.set(STOCK_PATH, stock_text.as_str());
+        let count = files.path_count();
+        let earlier =
+            earlier.filter(|it| it.stock == stock && it.files[stock].text() == stock_text).map(|earlier| {
+                let units = earlier.units.iter().enumerate();
+                units.map(|(nth, unit)| unit.get().or(earlier.earlier.get(nth)?.as_ref()).cloned()).collect()
+            });
+        Self {
+            dialect,
+            sources: all
+                .into_iter()
+                .filter(|file| !file.is_test() && !file.path().contains(".pb."))
+                .collect(),
+            files,
+            stock,
+            by_file_name,
+            units: std::iter::repeat_with(OnceLock::new).take(count).collect(),
+            earlier: earlier.unwrap_or_default(),
+            reachable: std::iter::repeat_with(OnceLock::new).take(count).collect(),
+            included: std::iter::repeat_with(OnceLock::new).take(count).collect(),
+        }
+    }
+
+    pub fn is_stock(&self, file: FileId) -> bool {
+        file == self.stock
+    }
+
+    pub fn stock(&self) -> &Unit {
+        self.unit(self.stock)
+    }
+
+    pub fn has(&self, file: FileId) -> bool {
+        self.files.get(file).is_some()
+    }
+
+    pub fn file(&self, path: &str) -> Option<&Arc<SourceFile>> {
+        self.files.find(path)
+    }
+
+    pub fn unit(&self, file: FileId) -> &Unit {
+        self.unit_at_depth(&self.files[file], 0)
+    }
+
+    /// Units wait only on those that they include, and never round a cycle, so threads cannot deadlock here.
+    pub fn unit_at_depth(&self, file: &Arc<SourceFile>, depth: usize) -> &Unit {
+        let nth = file.id().0 as usize;
+        self.units[nth].get_or_init(|| {
+            let earlier = self.earlier.get(nth).cloned().flatten();
+            earlier.filter(|unit| self.is_stock(file.id()) || self.still_stands(unit, depth)).unwrap_or_else(
+                || {
+                    let mut macros = MacroTable::default();
+                    if !self.is_stock(file.id()) {
+                        macros.extend(&self.stock().preprocessed.macros);
+                    }
+                    Arc::new(Unit::new(self, file, macros, depth))
+                },
+            )
+        })
+    }
+
+    fn still_stands(&self, unit: &Unit, depth: usize) -> bool {
+        let is_current =
+            |file: &Arc<SourceFile>| self.files.get(file.id()).is_some_and(|now| Arc::ptr_eq(now, file));
+        let read = &unit.preprocessed;
+        is_current(&unit.list.file)
+            && depth < crate::limits::NESTING
+            && read.inlined.iter().all(is_current)
+            && read.includes.iter().all(|include| {
+                let header = self.find_include(&self.files[include.from], &include.path);
+                let lender = header.filter(|header| !self.reaches(header, unit.file()));
+                let lent = lender.map(|header| self.unit_at_depth(header, depth + 1));
+                // Whether a fragment is read in place depends on all of its text.
+                let is_new_fragment = |lent: &Unit| !lent.is_guarded && !self.was_kept(lent);
+                header.map(|header| header.id()) == include.found
+                    && lent.map(|lent| lent.preprocessed.digest) == include.digest
+                    && !lent.is_some_and(is_new_fragment)
+            })
+            && read.borrowed.iter().all(|used| self.macro_in(used.file, &used.name) == Some(used))
+    }
+
+    fn was_kept(&self, unit: &Unit) -> bool {
+        self.earlier
+            .get(unit.file().0 as usize)
+            .and_then(Option::as_ref)
+            .is_some_and(|it| it.serial == unit.serial)
+    }
+
+    pub fn macro_in(&self, file: FileId, name: &str) -> Option<&Arc<Macro>> {
+        self.units.get(file.0 as usize)?.get()?.preprocessed.macros.own().get(name)
+    }
+
+    pub fn may_define(&self, file: &SourceFile, name: &str) -> bool {
+        self.is_stock(file.id())
+            || self.dialect.marker(name).is_none() && !self.dialect.native.contains(&name)
+    }
+
+    /// The supplied file that an `#include` means. Include paths are not in the source, so the
+    /// file that matches most of the path wins, and then the nearest.
+    pub fn find_include(&self, from: &SourceFile, path: &str) -> Option<&Arc<SourceFile>> {
+        let namesakes = self.by_file_name.get(paths::file_name(path));
+        let folder = paths::parent(from.path());
+        let is_beside = namesakes.is_some() || Language::of_path(path) != Language::Cpp && path.contains('.');
+        if let Some(beside) = is_beside.then(|| self.files.find(&paths::join(folder, path))).flatten() {
+            return Some(beside);
+        }
+        let shared_start =
+            |other: &str| other.split('/').zip(from.path().split('/')).take_while(|(a, b)| a == b).count();
+        let shared_end =
+            |other: &str| other.rsplit('/').zip(path.rsplit('/')).take_while(|(a, b)| a == b).count();
+        let candidates = namesakes?.iter().map(|id| &self.files[*id]).filter(|file| {
+            let end = shared_end(file.path());
+            end > 1 || paths::ends_with(file.path(), path) || paths::parent(file.path()) == folder
+        });
+        candidates.max_by_key(|file| (shared_end(file.path()), shared_start(file.path())))
+    }
+
+    /// Whether includes, active or not, lead from `header` to `target`.
+    pub fn reaches(&self, header: &SourceFile, target: FileId) -> bool {
+        let reachable = self.reachable[header.id().0 as usize].get_or_init(|| {
+            let (mut seen, mut pending) = (FxHashSet::default(), vec![header.id()]);
+            while let Some(file) = pending.pop() {
+                if seen.insert(file) {
+                    pending.extend(self.included(file));
+                }
+            }
+            seen
+        });
+        reachable.contains(&target)
+    }
+
+    fn included(&self, file: FileId) -> &[FileId] {
+        struct IncludedPaths(Vec<String>);
+        self.included[file.0 as usize].get_or_init(|| {
+            let file = &self.files[file];
+            let paths = file.derived(|file| {
+                let operands =
+                    memmem::find_iter(file.text().as_bytes(), "include").map(|at| &file.text()[at + 7..]);
+                IncludedPaths(operands.filter_map(included_path).map(String::from).collect())
+            });
+            paths.0.iter().filter_map(|path| Some(self.find_include(file, path)?.id())).collect()
+        })
+    }
+
+    /// The source files in which a word occurs. With `as_call`, a word that starts with `_` may end a longer one.
+    pub fn mentioning(&self, words: &[&str], as_call: bool) -> Vec<FileId> {
+        #[derive(Default)]
+        struct Mentions(Mutex<[FxHashMap<String, bool>; 2]>);
+        let mentions = |file: &Arc<SourceFile>| {
+            let known = file.derived(|_| Mentions::default());
+            let known = &mut known.0.lock().unwrap_or_else(PoisonError::into_inner)[usize::from(as_call)];
+            // Half-typed names would otherwise pile up.
+            if known.len() > 256 {
+                known.clear();
+            }
+            words.iter().any(|word| match known.get(*word) {
+                Some(is_there) => *is_there,
+                None => *known.entry((*word).into()).or_insert(occurs(file.text().as_bytes(), word, as_call)),
+            })
+        };
+        // Evaluation calls this while other threads wait on it, so only the first pass is parallel.
+        let found = if as_call {
+            parallel::map(&self.sources, mentions)
+        } else {
+            self.sources.iter().map(mentions).collect()
+        };
+        self.sources.iter().zip(found).filter(|(_, is_found)| *is_found).map(|(file, _)| file.id()).collect()
+    }
+
+    /// The files that may register something: by a registration macro, or by a macro that wraps one.
+    pub fn registering_files(&self) -> Vec<FileId> {
+        let mut words: Vec<&str> = self.dialect.hints.to_vec();
+        loop {
+            let files = self.mentioning(&words, true);
+            let units = parallel::map(&files, |file| self.unit(*file));
+            let known = words.len();
+            for wrapper in units
+                .iter()
+                .filter(|unit| unit.is_header())
+                .flat_map(|unit| unit.preprocessed.macros.own().values())
+            {
+                let registers = |name: &str| self.dialect.marker(name).is_some() || words.contains(&name);
+                if !registers(&wrapper.name) && wrapper.body.iter().any(|(_, word)| registers(word)) {
+                    words.push(&wrapper.name);
+                }
+            }
+            if words.len() == known {
+                return files;
+            }
+        }
+    }
+}
+
+fn occurs(text: &[u8], word: &str, as_call: bool) -> bool {
+    memmem::find_iter(text, word).any(|at| {
+        let after = &text[at + word.len()..];
+        let starts = at == 0 || !is_name_byte(text[at - 1]) || as_call && word.starts_with('_');
+        starts && after.first().is_none_or(|byte| !is_name_byte(*byte))
+    })
+}

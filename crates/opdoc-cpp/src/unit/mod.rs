@@ -1,0 +1,145 @@
+//! One file, preprocessed and indexed. Nothing in it is parsed until evaluation asks.
+
+mod brackets;
+mod index;
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use opdoc_source::{Diagnostic, FileId, Language, SourceFile, Span, paths};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use brackets::match_brackets;
+pub use index::{Declaration, DeclarationKind, Scope};
+
+use crate::preprocess::{self, MacroTable, Preprocessed};
+use crate::program::Program;
+use crate::token::{Kind, Token, TokenList};
+
+pub struct Unit {
+    /// Differs between any two units, so that results can tell whether theirs still stand.
+    pub serial: u64,
+    pub list: TokenList,
+    pub preprocessed: Preprocessed,
+    /// It has an include guard or `#pragma once`.
+    pub is_guarded: bool,
+    pub declarations: Vec<Declaration>,
+    /// The namespaces that `using namespace` opens, by their last name.
+    pub usings: Vec<Box<str>>,
+    /// The uses of registration macros.
+    pub markers: Vec<usize>,
+    pub diagnostics: Vec<Diagnostic>,
+    by_name: FxHashMap<Box<str>, Vec<u32>>,
+    written: OnceLock<FxHashSet<Box<str>>>,
+}
+
+impl Unit {
+    pub fn new(program: &Program, file: &Arc<SourceFile>, macros: MacroTable, depth: usize) -> Self {
+        static SERIAL: AtomicU64 = AtomicU64::new(1);
+        let (mut list, mut preprocessed) = preprocess::run(program, file, macros, depth);
+        let mut diagnostics = std::mem::take(&mut preprocessed.diagnostics);
+        diagnostics.extend(file.fault());
+        let mut markers = Vec::new();
+        for (at, token) in list.tokens.iter().enumerate() {
+            match token.kind {
+                Kind::Bad(fault) => {
+                    diagnostics.push(Diagnostic::error("syntax", fault.message(), token.span))
+                }
+                Kind::Name if token.span.len() > 10 || token.spelling != 0 => {
+                    markers.extend(program.dialect.marker(list.text(at)).map(|_| at));
+                }
+                _ => {}
+            }
+        }
+        diagnostics.extend(match_brackets(&mut list, program.dialect));
+        let index = index::run(&list, program.dialect);
+        diagnostics.extend(index.too_deep);
+        let mut by_name: FxHashMap<Box<str>, Vec<u32>> = FxHashMap::default();
+        for (nth, declaration) in (0..).zip(&index.declarations) {
+            if declaration.kind != DeclarationKind::Statement {
+                by_name.entry(list.text(declaration.name).into()).or_default().push(nth);
+            }
+        }
+        Self {
+            serial: SERIAL.fetch_add(1, Ordering::Relaxed),
+            is_guarded: is_guarded(file.text()),
+            list,
+            preprocessed,
+            declarations: index.declarations,
+            usings: index.usings,
+            markers,
+            diagnostics,
+            by_name,
+            written: OnceLock::new(),
+        }
+    }
+
+    pub fn file(&self) -> FileId {
+        self.list.file.id()
+    }
+
+    pub fn is_header(&self) -> bool {
+        is_header(&self.list.file)
+    }
+
+    pub fn named(&self, name: &str) -> impl Iterator<Item = &Declaration> {
+        self.by_name.get(name).into_iter().flatten().map(|nth| &self.declarations[*nth as usize])
+    }
+
+    pub fn mentions(&self, name: &str) -> bool {
+        self.list.names(0..self.list.tokens.len()).any(|(_, word)| word == name)
+    }
+
+    /// Where tokens stand in the text as it was typed: for those of a macro, at the macro's use.
+    pub fn site(&self, tokens: Range<usize>) -> Span {
+        let site = |at: usize| {
+            let is_expanded = self.list.tokens.get(at).is_some_and(|token| token.has(Token::FROM_MACRO));
+            let uses = &self.preprocessed.expansions;
+            let nth = uses.partition_point(|(first, _)| *first as usize <= at).checked_sub(1);
+            nth.filter(|_| is_expanded).map_or(self.list.span(at..at + 1), |nth| uses[nth].1)
+        };
+        site(tokens.start).to(site(tokens.end.saturating_sub(1)))
+    }
+
+    /// Whether any code in the file, evaluated or not, looks as if it changes a variable of this name.
+    pub fn may_write(&self, name: &str) -> bool {
+        let list = &self.list;
+        let is_written = |at: usize| {
+            let (mut next, before) = (at + 1, list.text(at.wrapping_sub(1)));
+            while list.kind(next) == Kind::Open(b'[') {
+                next = list.after(next);
+            }
+            let is_declarator = list.kind(at.wrapping_sub(1)) == Kind::Name
+                && !matches!(before, "else" | "return" | "do")
+                || matches!(before, "*" | "&" | ">");
+            match list.text(next) {
+                "=" => !is_declarator && before != ".",
+                "+=" | "-=" | "*=" | "/=" | "%=" | "&=" | "|=" | "^=" | "<<=" | ">>=" | "++" | "--" => true,
+                "." => crate::eval::MUTATING_METHODS.contains(&list.text(next + 1)),
+                _ => {
+                    matches!(before, "++" | "--")
+                        || matches!(list.text(at.wrapping_sub(2)), "ReplaceAll" | "swap")
+                }
+            }
+        };
+        let written = self.written.get_or_init(|| {
+            let changed = (0..list.tokens.len()).filter(|at| list.kind(*at) == Kind::Name && is_written(*at));
+            changed.map(|at| list.text(at).into()).collect()
+        });
+        written.contains(name)
+    }
+}
+
+pub fn is_header(file: &SourceFile) -> bool {
+    let is_named_as_code = Language::of_path(file.path()) == Language::Cpp;
+    is_named_as_code && !matches!(paths::extension(file.path()), "cc" | "cpp" | "cxx" | "c++" | "cu")
+}
+
+fn is_guarded(text: &str) -> bool {
+    let mut directives =
+        text.lines().filter_map(|line| line.trim_start().strip_prefix('#')).map(str::trim_start);
+    directives
+        .next()
+        .is_some_and(|first| ["pragma once", "ifndef", "if !defined"].iter().any(|it| first.starts_with(it)))
+}
