@@ -7,6 +7,7 @@ mod myst;
 mod shape;
 mod tree;
 
+pub use block::explicit::link;
 pub use block::parse;
 pub use inline::{Inline, Role, Style, unescape};
 pub use myst::parse_myst;

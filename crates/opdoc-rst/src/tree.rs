@@ -175,6 +175,18 @@ impl Cell {
 }
 
 impl Block {
+    /// Its own running text, not that of the blocks inside it. The terms of an option list are not prose.
+    pub fn prose(&self) -> impl Iterator<Item = &Prose> {
+        let (one, lines, items): (_, &[_], &[_]) = match &self.kind {
+            Kind::Heading { title: prose, .. } | Kind::Paragraph(prose) => (Some(prose), &[], &[]),
+            Kind::Quote { attribution, .. } => (attribution.as_ref(), &[], &[]),
+            Kind::Lines(lines) => (None, lines, &[]),
+            Kind::Definitions(items) | Kind::Fields(items) => (None, &[], items),
+            _ => (None, &[], &[]),
+        };
+        one.into_iter().chain(lines.iter().map(|(_, prose)| prose)).chain(items.iter().map(|item| &item.term))
+    }
+
     /// The blocks directly inside this one, in order.
     pub fn children(&self) -> Box<dyn Iterator<Item = &Self> + '_> {
         match &self.kind {

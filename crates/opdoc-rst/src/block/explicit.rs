@@ -156,7 +156,8 @@ fn unquoted(text: &str) -> Option<&str> {
     text.strip_prefix('`')?.strip_suffix('`')
 }
 
-fn link(text: &str) -> Link {
+/// Reads what a target points at: an address, or a `name_`.
+pub fn link(text: &str) -> Link {
     let text = text.trim();
     let is_simple = |name: &&str| !name.is_empty() && simple_name(name) == name.len();
     match text.strip_suffix('_').and_then(|name| unquoted(name).or(Some(name).filter(is_simple))) {

@@ -1,7 +1,7 @@
 //! The block structure of reStructuredText, by the rules of docutils.
 
 mod enumerator;
-mod explicit;
+pub(crate) mod explicit;
 mod grid_table;
 mod lines;
 mod lists;
