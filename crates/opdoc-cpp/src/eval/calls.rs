@@ -206,9 +206,9 @@ impl<'p> Evaluator<'p> {
         let values: Vec<_> = operands.iter().map(|operand| self.read(operand, span)).collect();
         match self.read(&Operand::Place(receiver.clone()), span) {
             Value::Record(record)
-                if let Some((_, callee)) = record.fields.iter().find(|(field, _)| *field == name) =>
+                if let Some(nth) = record.fields.iter().position(|(field, _)| *field == name) =>
             {
-                self.call(callee, operands, span)
+                self.call(&record.fields[nth].1, operands, span)
             }
             Value::Unknown(cause)
                 if matches!(receiver.ty(), Ty::String | Ty::List(..) | Ty::Stream) && name != "swap" =>
