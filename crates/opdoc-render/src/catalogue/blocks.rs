@@ -155,7 +155,8 @@ fn opening_fence(line: &str) -> Option<&str> {
     let mark = line.chars().next().filter(|mark| matches!(mark, '`' | '~'))?;
     let after = line.trim_start_matches(mark);
     let fence = &line[..line.len() - after.len()];
-    (fence.len() >= 3 && !after.contains('`') && !after.trim().contains(' ')).then_some(fence)
+    let is_language = after.trim().chars().all(|it| it.is_alphanumeric() || "+-_#.{}".contains(it));
+    (fence.len() >= 3 && is_language).then_some(fence)
 }
 
 fn closes(line: &str, fence: &str) -> bool {
