@@ -84,6 +84,11 @@ impl Call {
         self.arguments.get(index).ok_or_else(missing)
     }
 
+    pub fn takes_at_most(&self, count: usize) -> Result<(), Unknown> {
+        let Some(extra) = self.arguments.get(count) else { return Ok(()) };
+        Err(Unknown::new(format!("`{}` takes no argument {}", self.name, count + 1), extra.span))
+    }
+
     pub fn text(&self, index: usize) -> Result<Text, Unknown> {
         self.argument(index)?.read("a string", |value| value.as_text().cloned())
     }

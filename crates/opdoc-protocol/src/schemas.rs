@@ -8,7 +8,7 @@ use crate::{Place, Preview, Problem, TextFile};
 pub const ACCEPTED_INPUT: &str = "opdoc reads C++ operator schemas (ONNX_OPERATOR_SET_SCHEMA, REGISTER_OP or \
     OPERATOR_SCHEMA), TensorFlow ApiDef or OpList text, its own JSON, and Sphinx pages (rst or MyST) with their Python.";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Framework {
     Onnx,
@@ -59,7 +59,7 @@ pub struct OperatorList {
     pub needs_full_engine: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub struct OperatorEntry {
     pub name: String,
     pub domain: String,

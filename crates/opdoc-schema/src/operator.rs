@@ -24,6 +24,8 @@ pub struct Operator {
     pub span: Span,
     /// The whole registration.
     pub extent: Span,
+    /// The constants and helpers that the registration reads.
+    pub sources: Vec<Span>,
     /// TensorFlow's first line, which `doc` does not repeat. Empty elsewhere.
     pub summary: Known<Text>,
     pub doc: Known<Text>,
@@ -177,6 +179,7 @@ impl Operator {
             since_version: None,
             span,
             extent: span,
+            sources: Vec::new(),
             summary: Ok(Text::default()),
             doc: Ok(Text::default()),
             inputs: Vec::new(),
@@ -194,6 +197,30 @@ impl Operator {
             priority: 0,
             gaps: Vec::new(),
             oddities: Vec::new(),
+        }
+    }
+
+    /// Sets an input or an output by its index. The last one wins.
+    pub fn set_parameter(&mut self, part: Part, parameter: Parameter) {
+        let list = if part == Part::Inputs { &mut self.inputs } else { &mut self.outputs };
+        match list.binary_search_by_key(&parameter.index, |known| known.index) {
+            Err(at) => list.insert(at, parameter),
+            Ok(at) => {
+                let Parameter { name, span, .. } = std::mem::replace(&mut list[at], parameter);
+                self.oddities.push(Oddity {
+                    kind: OddityKind::DroppedDuplicate,
+                    subject: name.into_string(),
+                    span,
+                });
+            }
+        }
+    }
+
+    /// A doc that was never set may have been set by code that could not be followed.
+    pub fn doubt_missing_doc(&mut self) {
+        let gap = self.gaps.iter().find(|gap| gap.part == Part::Anything);
+        if let Some(gap) = gap.filter(|_| self.doc.as_ref().is_ok_and(|doc| doc.is_empty())) {
+            self.doc = Err(gap.unknown.clone());
         }
     }
 

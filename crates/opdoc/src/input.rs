@@ -1,7 +1,7 @@
 //! From the paths on the command line to a workspace. Files are listed here and read on first use.
 
 use std::fs::{self, File};
-use std::mem::ManuallyDrop;
+use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -37,7 +37,7 @@ impl Options {
     }
 
     /// A workspace of `paths`, with its settings.
-    pub fn open(&self, paths: &[String]) -> Result<ManuallyDrop<Workspace>> {
+    pub fn open(&self, paths: &[String]) -> Result<Opened> {
         let mut files = Files::default();
         let mounted = paths.iter().map(|path| mount(&mut files, path)).collect::<Result<Vec<_>>>()?;
         let settings = self.settings(&files, mounted.first().map_or("", String::as_str))?;
@@ -45,11 +45,35 @@ impl Options {
     }
 }
 
-/// Never dropped: freeing a large tree piece by piece takes longer than exiting.
-pub fn workspace(files: Files, settings: Settings) -> ManuallyDrop<Workspace> {
+/// A workspace that is not freed when the process is about to exit: for a large tree, that takes longer.
+pub struct Opened(Workspace);
+
+pub fn workspace(files: Files, settings: Settings) -> Opened {
     let mut workspace = Workspace::new(files);
     workspace.configure(settings);
-    ManuallyDrop::new(workspace)
+    Opened(workspace)
+}
+
+impl Drop for Opened {
+    fn drop(&mut self) {
+        if !crate::watch::is_watching() {
+            std::mem::forget(std::mem::take(&mut self.0));
+        }
+    }
+}
+
+impl Deref for Opened {
+    type Target = Workspace;
+
+    fn deref(&self) -> &Workspace {
+        &self.0
+    }
+}
+
+impl DerefMut for Opened {
+    fn deref_mut(&mut self) -> &mut Workspace {
+        &mut self.0
+    }
 }
 
 fn settings_in(path: &Path) -> Result<Option<Settings>> {
@@ -125,7 +149,7 @@ fn mount_folder(files: &mut Files, on_disk: &Path, path: &str) -> Result<()> {
             || !entry.file_type().is_dir()
             || !(paths::is_skipped_folder(&within(entry)) || entry.depth() <= 2 && is_generated(entry.path()))
     };
-    for entry in walkdir::WalkDir::new(on_disk).into_iter().filter_entry(is_wanted) {
+    for entry in walkdir::WalkDir::new(on_disk).sort_by_file_name().into_iter().filter_entry(is_wanted) {
         let entry = entry.with_context(|| format!("cannot read {}", on_disk.display()))?;
         // Links to files count, as `docs/README.md` often is one. Links to folders could loop.
         if !(entry.file_type().is_file() || entry.path_is_symlink() && entry.path().is_file()) {

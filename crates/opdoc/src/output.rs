@@ -93,6 +93,11 @@ pub enum WriteMode {
 
 /// Writes a whole file or nothing. A link is followed, and permissions are kept.
 pub fn write_file(path: &Path, bytes: &[u8], mode: WriteMode) -> Result<()> {
+    // Leaving an equal file alone keeps its date for build tools, and keeps `--watch` from seeing its own output.
+    let has_same_length = || fs::metadata(path).is_ok_and(|saved| saved.len() == bytes.len() as u64);
+    if mode == WriteMode::Generated && has_same_length() && fs::read(path).is_ok_and(|saved| saved == bytes) {
+        return Ok(());
+    }
     let write = || -> io::Result<()> {
         let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let folder = target.parent().ok_or(ErrorKind::IsADirectory)?;

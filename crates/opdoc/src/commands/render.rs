@@ -1,6 +1,156 @@
-#[derive(clap::Args)]
-pub struct Args {}
+//! `opdoc render`.
 
-pub fn run(_args: &Args) -> anyhow::Result<crate::Outcome> {
-    anyhow::bail!("`opdoc render` is not built yet")
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use opdoc_engine::Workspace;
+use opdoc_protocol::schemas::{self, OutOfDate, Render};
+use opdoc_protocol::{Severity, TextFile};
+use opdoc_source::{Content, Files, parallel};
+
+use crate::output::{self, WriteMode};
+use crate::{Outcome, input, watch};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// ONNX's Operators.md and Changelog.md
+    Onnx,
+    /// Caffe2's Operators Catalogue
+    Catalogue,
+    /// TensorFlow's api_def files
+    Apidef,
+    /// One page that stands alone
+    Html,
+    Json,
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Files, folders, wheels, zips or .tar.gz files; - is standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<String>,
+    /// Only this operator: Relu, Relu-13 or ai.onnx.ml.Scaler
+    #[arg(long = "op", value_name = "NAME")]
+    operators: Vec<String>,
+    /// Write the layout's files here, under their usual names
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Write nothing, and name each operator that is out of date in --out [default: the tree's docs folder]
+    #[arg(long)]
+    check: bool,
+    /// [default: onnx for ONNX, catalogue otherwise]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    /// Show ONNX's operators as they stood at this opset
+    #[arg(long, value_name = "VERSION", value_parser = clap::value_parser!(i64).range(1..))]
+    opset: Option<i64>,
+    /// Run again whenever a file changes
+    #[arg(long)]
+    watch: bool,
+    #[command(flatten)]
+    options: input::Options,
+}
+
+pub fn run(args: &Args) -> Result<Outcome> {
+    watch::run(args.watch, &args.paths, || run_once(args))
+}
+
+fn run_once(args: &Args) -> Result<Outcome> {
+    let mut workspace = args.options.open(&args.paths)?;
+    let format = args.format.map(|format| match format {
+        Format::Onnx => schemas::Format::Onnx,
+        Format::Catalogue => schemas::Format::Catalogue,
+        Format::Apidef => schemas::Format::ApiDef,
+        Format::Html => schemas::Format::Html,
+        Format::Json => schemas::Format::Json,
+    });
+    // A check compares whole files, and then names only the operators that were asked for.
+    let operators = if args.check { Vec::new() } else { args.operators.clone() };
+    let main_only = args.out.is_none() && !args.check;
+    let rendered = workspace.ask(Render { format, operators, opset: args.opset, main_only })?;
+    output::report(workspace.files(), &rendered.problems);
+    let is_whole =
+        rendered.unresolved.is_empty() && rendered.problems.iter().all(|it| it.severity != Severity::Error);
+
+    let mut is_current = true;
+    if args.check {
+        is_current = check(args, &mut workspace, rendered.files)?;
+    } else if let Some(folder) = &args.out {
+        let write = |file: &TextFile| {
+            output::write_file(&folder.join(&file.path), file.text.as_bytes(), WriteMode::Generated)
+        };
+        parallel::map(&rendered.files, write).into_iter().collect::<Result<()>>()?;
+        let count = rendered.files.len();
+        output::say(format_args!(
+            "wrote {count} file{} to {}",
+            if count == 1 { "" } else { "s" },
+            folder.display()
+        ));
+    } else {
+        rendered.files.iter().try_for_each(|file| output::print(&file.text))?;
+    }
+    if !is_whole {
+        output::say("the docs are incomplete: see the errors above");
+    }
+    Ok(Outcome::clean_if(is_whole && is_current))
+}
+
+/// The folder that holds the saved docs.
+fn saved_folder(args: &Args, main: &TextFile) -> Result<PathBuf> {
+    let beside = args
+        .paths
+        .iter()
+        .flat_map(|path| ["docs", "../docs", "../../docs", "."].map(|docs| Path::new(path).join(docs)));
+    match args.out.clone().or_else(|| beside.into_iter().find(|folder| folder.join(&main.path).is_file())) {
+        Some(folder) => Ok(folder),
+        None => bail!("found no {} to check; name its folder with --out", main.path),
+    }
+}
+
+fn check(args: &Args, workspace: &mut Workspace, fresh: Vec<TextFile>) -> Result<bool> {
+    let Some(main) = fresh.first() else { return Ok(true) };
+    let folder = saved_folder(args, main)?;
+    if !args.operators.is_empty() {
+        workspace.ask(Render { operators: args.operators.clone(), main_only: true, ..Render::default() })?;
+    }
+    let is_asked = |name: &String| {
+        let bare = name.rsplit_once('-').map_or(name.as_str(), |(bare, _)| bare);
+        args.operators
+            .iter()
+            .any(|asked| asked == name || asked == bare || bare.ends_with(&format!(".{asked}")))
+    };
+    let mut report = String::new();
+    for fresh in fresh {
+        let path = folder.join(&fresh.path);
+        let shown = input::workspace_path(&path);
+        let bytes = match std::fs::read(&path) {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
+                report += &format!("{shown}: missing\n");
+                continue;
+            }
+            Err(error) => bail!("cannot read {shown}: {error}"),
+            Ok(bytes) => bytes,
+        };
+        // Both go through the reader, so that a checkout's line ends make no difference.
+        let [saved, text] = [bytes, fresh.text.into_bytes()].map(|bytes| {
+            let mut files = Files::default();
+            let id = files.set("", Content::Bytes(bytes));
+            files[id].text().to_owned()
+        });
+        if saved == text {
+            continue;
+        }
+        let names = workspace.ask(OutOfDate { fresh: TextFile { path: fresh.path, text }, saved })?;
+        if names.is_empty() && args.operators.is_empty() {
+            report += &format!("{shown}: out of date\n");
+        }
+        for name in names.iter().filter(|name| args.operators.is_empty() || is_asked(name)) {
+            report += &format!("{shown}: {name} is out of date\n");
+        }
+    }
+    output::print(&report)?;
+    if report.is_empty() {
+        output::say(format_args!("the docs in {} are up to date", input::workspace_path(&folder)));
+    }
+    Ok(report.is_empty())
 }

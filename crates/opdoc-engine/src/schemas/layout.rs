@@ -1,0 +1,93 @@
+//! From a format's name to its layout.
+
+use std::sync::Arc;
+
+use opdoc_protocol::schemas::Format;
+use opdoc_protocol::settings::Settings;
+use opdoc_protocol::{Failure, TextFile};
+use opdoc_render::{catalogue, onnx};
+use opdoc_schema::{Framework, OnnxTree, Operator, Registry, json};
+use opdoc_source::{Files, Text, parallel};
+
+pub struct Layouts<'a> {
+    pub files: &'a Files,
+    pub settings: &'a Settings,
+}
+
+pub fn own_format<'a>(mut operators: impl Iterator<Item = &'a Arc<Operator>>) -> Format {
+    if operators.all(|operator| operator.framework == Framework::Onnx) {
+        Format::Onnx
+    } else {
+        Format::Catalogue
+    }
+}
+
+impl Layouts<'_> {
+    fn catalogue_options(&self) -> catalogue::Options<'_> {
+        let settings = &self.settings.catalogue;
+        catalogue::Options {
+            code_base: settings.code_base.as_deref(),
+            front_matter: settings.front_matter.as_deref(),
+        }
+    }
+
+    /// One operator's part of the pages, as Markdown.
+    pub fn section(
+        &self,
+        format: Format,
+        operator: &Operator,
+        history: &[Arc<Operator>],
+        tree: &OnnxTree,
+    ) -> Text {
+        match format {
+            Format::Onnx => onnx::section(operator, history, tree),
+            _ => catalogue::section(operator, self.files, self.catalogue_options()),
+        }
+    }
+
+    /// The format's files, the main one first.
+    pub fn files(
+        &self,
+        format: Format,
+        registry: &Registry,
+        main_only: bool,
+    ) -> Result<Vec<TextFile>, Failure> {
+        let file = |path: &str, text| Ok(vec![TextFile { path: path.into(), text }]);
+        match format {
+            Format::Onnx => {
+                let pages = &onnx::Page::all(registry)[..if main_only { 1 } else { 4 }];
+                Ok(parallel::map(pages, |page| TextFile {
+                    path: page.file_name(),
+                    text: page.render(registry),
+                }))
+            }
+            Format::Catalogue => {
+                file(catalogue::FILE_NAME, catalogue::page(registry, self.files, self.catalogue_options()))
+            }
+            Format::Json => file("operators.json", json::write(registry, self.files)),
+            Format::Html => {
+                file("operators.html", opdoc_html::document("Operators", &self.whole_page(registry)))
+            }
+            Format::ApiDef => Err(Failure::new("ApiDefs are for TensorFlow ops")),
+        }
+    }
+
+    /// Every domain and version on one page, whose links stay within it.
+    fn whole_page(&self, registry: &Registry) -> String {
+        if own_format(registry.operators.iter()) != Format::Onnx {
+            return catalogue::body(registry, self.files, self.catalogue_options());
+        }
+        let has_older_versions = registry.histories().any(|history| history.len() > 1);
+        let mut pages = onnx::Page::all(registry).to_vec();
+        pages.sort_by_key(|page| page.is_changelog);
+        pages.retain(|page| has_older_versions || !page.is_changelog);
+        let texts = pages.iter().map(|page| page.render(registry)).filter(|text| text.contains("\n### "));
+        let whole = texts.collect::<Vec<_>>().join("\n");
+        whole.replace("href=\"Changelog.md#", "href=\"#").replace("href=\"Changelog-ml.md#", "href=\"#")
+    }
+}
+
+/// The operators' sections in a generated file, by name.
+pub fn sections<'a>(file_name: &str, text: &'a str) -> Vec<(&'a str, &'a str)> {
+    if file_name == catalogue::FILE_NAME { catalogue::sections(text) } else { onnx::sections(text) }
+}
