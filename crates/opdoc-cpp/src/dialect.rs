@@ -1,7 +1,8 @@
 /// What the evaluator must know of a framework.
 #[derive(Debug)]
 pub struct Dialect {
-    /// A file that calls one of these is read. One that starts with `_` may be the end of a longer name.
+    /// Parts of the names of `markers`, by which the files that use them are found. One that starts with
+    /// `_` also finds any macro that ends with it, so that an undefined wrapper is reported.
     pub hints: &'static [&'static str],
     /// The registration macros. They win over any definition in the supplied files.
     pub markers: &'static [Marker],

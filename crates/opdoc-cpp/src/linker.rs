@@ -79,7 +79,7 @@ impl<'p> Linker<'p> {
         let named = |unit: &'p Unit| unit.named(name).map(move |declaration| Found { unit, declaration });
         let files = match reach {
             Reach::Visible(file) => return self.visible(file).iter().copied().flat_map(named).collect(),
-            Reach::Anywhere => program.mentioning(&[name], false),
+            Reach::Anywhere => program.mentioning(name),
             Reach::Beside(header) => {
                 let path = program.unit(header).list.file.path();
                 let stem = paths::join(paths::parent(path), paths::stem(path));

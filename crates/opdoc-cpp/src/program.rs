@@ -199,59 +199,68 @@ impl Program {
         })
     }
 
-    /// The source files in which a word occurs. With `as_call`, a word that starts with `_` may end a longer one.
-    pub fn mentioning(&self, words: &[&str], as_call: bool) -> Vec<FileId> {
-        #[derive(Default)]
-        struct Mentions(Mutex<[FxHashMap<String, bool>; 2]>);
-        let mentions = |file: &Arc<SourceFile>| {
-            let known = file.derived(|_| Mentions::default());
-            let known = &mut known.0.lock().unwrap_or_else(PoisonError::into_inner)[usize::from(as_call)];
-            // Half-typed names would otherwise pile up.
-            if known.len() > 256 {
-                known.clear();
-            }
-            words.iter().any(|word| match known.get(*word) {
-                Some(is_there) => *is_there,
-                None => *known.entry((*word).into()).or_insert(occurs(file.text().as_bytes(), word, as_call)),
-            })
-        };
-        // Evaluation calls this while other threads wait on it, so only the first pass is parallel.
-        let found = if as_call {
-            parallel::map(&self.sources, mentions)
-        } else {
-            self.sources.iter().map(mentions).collect()
-        };
-        self.sources.iter().zip(found).filter(|(_, is_found)| *is_found).map(|(file, _)| file.id()).collect()
+    /// The source files in which a word occurs.
+    pub fn mentioning(&self, word: &str) -> Vec<FileId> {
+        let mentions = |file: &&Arc<SourceFile>| holds_word(file, word, |found| found == word);
+        self.sources.iter().filter(mentions).map(|file| file.id()).collect()
     }
 
     /// The files that may register something: by a registration macro, or by a macro that wraps one.
     pub fn registering_files(&self) -> Vec<FileId> {
-        let mut words: Vec<&str> = self.dialect.hints.to_vec();
+        let dialect = self.dialect;
+        let mut wrappers: Vec<&str> = Vec::new();
         loop {
-            let files = self.mentioning(&words, true);
-            let units = parallel::map(&files, |file| self.unit(*file));
-            let known = words.len();
-            for wrapper in units
-                .iter()
-                .filter(|unit| unit.is_header())
-                .flat_map(|unit| unit.preprocessed.macros.own().values())
-            {
-                let registers = |name: &str| self.dialect.marker(name).is_some() || words.contains(&name);
+            let may_register = parallel::map(&self.sources, |file| {
+                let has_marker = |hint: &&str| {
+                    let is_marker = |word: &str| {
+                        dialect.marker(word).is_some() || hint.starts_with('_') && word.ends_with(hint)
+                    };
+                    holds_word(file, hint, is_marker)
+                };
+                dialect.hints.iter().any(has_marker)
+                    || wrappers.iter().any(|name| holds_word(file, name, |word| word == *name))
+            });
+            let files =
+                self.sources.iter().zip(may_register).filter(|(_, may)| *may).map(|(file, _)| file.id());
+            let files: Vec<FileId> = files.collect();
+            let headers =
+                parallel::map(&files, |file| self.unit(*file)).into_iter().filter(|unit| unit.is_header());
+            let known = wrappers.len();
+            for wrapper in headers.flat_map(|unit| unit.preprocessed.macros.own().values()) {
+                let registers = |name: &str| dialect.marker(name).is_some() || wrappers.contains(&name);
                 if !registers(&wrapper.name) && wrapper.body.iter().any(|(_, word)| registers(word)) {
-                    words.push(&wrapper.name);
+                    wrappers.push(&wrapper.name);
                 }
             }
-            if words.len() == known {
+            if wrappers.len() == known {
                 return files;
             }
         }
     }
 }
 
-fn occurs(text: &[u8], word: &str, as_call: bool) -> bool {
-    memmem::find_iter(text, word).any(|at| {
-        let after = &text[at + word.len()..];
-        let starts = at == 0 || !is_name_byte(text[at - 1]) || as_call && word.starts_with('_');
-        starts && after.first().is_none_or(|byte| !is_name_byte(*byte))
-    })
+/// Whether any word of a file that holds `part` is wanted. The words are remembered until the file changes.
+fn holds_word(file: &SourceFile, part: &str, is_wanted: impl Fn(&str) -> bool) -> bool {
+    #[derive(Default)]
+    struct WordsByPart(Mutex<FxHashMap<Box<str>, FxHashSet<Box<str>>>>);
+    let known = file.derived(|_| WordsByPart::default());
+    let mut known = known.0.lock().unwrap_or_else(PoisonError::into_inner);
+    if !known.contains_key(part) {
+        // Half-typed names would otherwise pile up.
+        if known.len() > 256 {
+            known.clear();
+        }
+        let (text, mut words) = (file.text(), FxHashSet::<&str>::default());
+        let length =
+            |bytes: &mut dyn Iterator<Item = u8>| bytes.take_while(|byte| is_name_byte(*byte)).count();
+        let mut end = 0;
+        for at in memmem::find_iter(text.as_bytes(), part) {
+            if at >= end {
+                end = at + length(&mut text[at..].bytes());
+                words.insert(&text[at - length(&mut text[..at].bytes().rev())..end]);
+            }
+        }
+        known.insert(part.into(), words.into_iter().map(Box::from).collect());
+    }
+    known[part].iter().any(|word| is_wanted(word))
 }

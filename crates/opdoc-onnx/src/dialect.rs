@@ -13,12 +13,7 @@ const fn with_body(name: &'static str) -> Method {
 }
 
 pub static DIALECT: Dialect = Dialect {
-    hints: &[
-        "_OPERATOR_SET_SCHEMA",
-        "ONNX_OPERATOR_SET_SCHEMA_EX",
-        "ONNX_OPERATOR_SCHEMA",
-        "ONNX_CONTRIB_OPERATOR_SCHEMA",
-    ],
+    hints: &["_OPERATOR_SET_SCHEMA", "_OPERATOR_SCHEMA"],
     markers: &[
         in_operator_set("ONNX_OPERATOR_SET_SCHEMA"),
         in_operator_set("ONNX_ML_OPERATOR_SET_SCHEMA"),
