@@ -8,10 +8,14 @@ use opdoc_protocol::{Failure, TextFile};
 use opdoc_render::{catalogue, onnx};
 use opdoc_schema::{Framework, OnnxTree, Operator, Registry, json};
 use opdoc_source::{Files, Text, parallel};
+use opdoc_tensorflow::ApiDef;
+
+use super::readers::Readers;
 
 pub struct Layouts<'a> {
     pub files: &'a Files,
     pub settings: &'a Settings,
+    pub readers: &'a Readers,
 }
 
 pub fn own_format<'a>(mut operators: impl Iterator<Item = &'a Arc<Operator>>) -> Format {
@@ -41,6 +45,7 @@ impl Layouts<'_> {
     ) -> Text {
         match format {
             Format::Onnx => onnx::section(operator, history, tree),
+            Format::ApiDef => catalogue::fenced(&self.readers.tensorflow.api_def_of(operator)),
             _ => catalogue::section(operator, self.files, self.catalogue_options()),
         }
     }
@@ -68,7 +73,17 @@ impl Layouts<'_> {
             Format::Html => {
                 file("operators.html", opdoc_html::document("Operators", &self.whole_page(registry)))
             }
-            Format::ApiDef => Err(Failure::new("ApiDefs are for TensorFlow ops")),
+            Format::ApiDef => {
+                let texts = registry.latest().filter(|operator| !operator.private).map(|operator| TextFile {
+                    path: ApiDef::file_name(&operator.full_name()),
+                    text: self.readers.tensorflow.api_def_of(operator).into_string(),
+                });
+                if main_only {
+                    file("api_defs.pbtxt", texts.map(|it| it.text).collect())
+                } else {
+                    Ok(texts.collect())
+                }
+            }
         }
     }
 

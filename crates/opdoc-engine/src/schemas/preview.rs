@@ -95,9 +95,10 @@ fn show(
     history: &[Arc<Operator>],
     tree: &OnnxTree,
 ) -> Result<OperatorPreview, Failure> {
-    let (settings, files) = (workspace.settings()?, workspace.files());
+    let (readers, settings, files) = (super::readers(workspace)?, workspace.settings()?, workspace.files());
     let format = query.format.unwrap_or_else(|| own_format(std::iter::once(operator)));
-    let markdown = Layouts { files, settings: &settings }.section(format, operator, history, tree);
+    let markdown =
+        Layouts { files, settings: &settings, readers: &readers }.section(format, operator, history, tree);
     Ok(OperatorPreview {
         operator: OperatorId {
             name: operator.name.clone(),

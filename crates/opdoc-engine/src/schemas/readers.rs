@@ -5,16 +5,25 @@ use opdoc_source::{Files, Language};
 
 pub struct Readers {
     pub onnx: opdoc_onnx::Reader,
+    pub tensorflow: opdoc_tensorflow::Library,
 }
 
 impl Readers {
     pub fn new(files: &Files, defines: &[String], earlier: Option<&Self>) -> Self {
-        Self { onnx: opdoc_onnx::Reader::new(files, defines, earlier.map(|earlier| &earlier.onnx)) }
+        Self {
+            onnx: opdoc_onnx::Reader::new(files, defines, earlier.map(|earlier| &earlier.onnx)),
+            tensorflow: opdoc_tensorflow::Library::read(
+                files,
+                defines,
+                earlier.map(|earlier| &earlier.tensorflow),
+            ),
+        }
     }
 
     pub fn read(&self, files: &Files) -> Registry {
         let mut registry = Registry::default();
         self.onnx.fill(&mut registry);
+        self.tensorflow.fill(&mut registry);
         // Beside source, a JSON file is most likely our own output.
         if registry.operators.is_empty() {
             for document in files

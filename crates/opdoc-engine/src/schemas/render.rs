@@ -48,8 +48,9 @@ fn find<'a>(
 impl Ask for Render {
     fn answer(self, workspace: &mut Workspace) -> Result<Rendered, Failure> {
         let whole = super::at_opset(&super::required_registry(workspace)?, self.opset);
-        let (settings, files) = (workspace.settings()?, workspace.files());
-        let layouts = Layouts { files, settings: &settings };
+        let (readers, settings, files) =
+            (super::readers(workspace)?, workspace.settings()?, workspace.files());
+        let layouts = Layouts { files, settings: &settings, readers: &readers };
         let chosen = self.operators.iter().map(|typed| find(&whole, typed)).collect::<Result<Vec<_>, _>>()?;
         let registry = if chosen.is_empty() { whole.clone() } else { Arc::new(narrowed(&whole, &chosen)) };
         let format = self.format.unwrap_or_else(|| layout::own_format(registry.operators.iter()));

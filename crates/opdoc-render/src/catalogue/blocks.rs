@@ -35,23 +35,26 @@ pub fn push_doc(out: &mut Text, doc: &Text, indents: Indents) {
                 let context = if is_table { Context::Table } else { Context::Paragraph };
                 writer.over(&paragraph).push(out, 0..paragraph.len(), context);
             }
-            Block::Code(opening, lines) => {
-                let longest = lines.iter().map(|line| inline::run_of_backticks(line.trim_start())).max();
-                let fence = "`".repeat(longest.unwrap_or(0).max(2) + 1);
-                let margin = opening.map_or("", |line| &line[..indent(line)]);
-                let language = opening.map_or("", |line| line.trim_start_matches([' ', '\t', '`', '~']));
-                let language = language.split([' ', '`']).next().unwrap_or_default();
-                out.push_str(&format!("{margin}{fence}{language}\n"));
-                for line in lines {
-                    out.push_str(&margin[indent(line).min(margin.len())..]);
-                    out.push_slice(doc, doc.range_of(line));
-                    out.push_str("\n");
-                }
-                out.push_str(&format!("{margin}{fence}"));
-            }
+            Block::Code(opening, lines) => push_code(out, doc, opening, &lines),
         }
         out.push_str("\n\n");
     }
+}
+
+/// Appends lines of `doc` between fences that none of them can close.
+pub fn push_code(out: &mut Text, doc: &Text, opening: Option<&str>, lines: &[&str]) {
+    let longest = lines.iter().map(|line| inline::run_of_backticks(line.trim_start())).max();
+    let fence = "`".repeat(longest.unwrap_or(0).max(2) + 1);
+    let margin = opening.map_or("", |line| &line[..indent(line)]);
+    let language = opening.map_or("", |line| line.trim_start_matches([' ', '\t', '`', '~']));
+    let language = language.split([' ', '`']).next().unwrap_or_default();
+    out.push_str(&format!("{margin}{fence}{language}\n"));
+    for line in lines {
+        out.push_str(&margin[indent(line).min(margin.len())..]);
+        out.push_slice(doc, doc.range_of(line));
+        out.push_str("\n");
+    }
+    out.push_str(&format!("{margin}{fence}"));
 }
 
 /// Appends a doc as the one line of a table's cell.

@@ -102,6 +102,14 @@ pub fn section(operator: &Operator, files: &Files, options: Options<'_>) -> Text
     out
 }
 
+/// Any text as a block of code.
+pub fn fenced(code: &Text) -> Text {
+    let mut out = Text::default();
+    blocks::push_code(&mut out, code, None, &code.lines().collect::<Vec<_>>());
+    out.push_str("\n");
+    out
+}
+
 fn push_status(out: &mut Text, operator: &Operator) {
     if let Some(deprecation) = &operator.deprecation {
         let counter =
