@@ -111,7 +111,7 @@ pub struct Conversion {
     pub imports: Vec<String>,
     /// Those of `imports` whose module was not supplied, and so could not be checked.
     pub assumed: Vec<String>,
-    /// `source` with the `imports` that it lacks, placed after its docstring and `__future__` imports.
+    /// `source` with the `imports` that it lacks, placed below its own.
     pub text: String,
     /// Every decorator of a function, in source order. Empty if there is nothing to convert.
     pub decorators: Vec<Decorator>,
