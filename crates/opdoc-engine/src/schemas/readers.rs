@@ -6,12 +6,14 @@ use opdoc_source::{Files, Language};
 pub struct Readers {
     pub onnx: opdoc_onnx::Reader,
     pub tensorflow: opdoc_tensorflow::Library,
+    caffe2: opdoc_caffe2::Reader,
 }
 
 impl Readers {
     pub fn new(files: &Files, defines: &[String], earlier: Option<&Self>) -> Self {
         Self {
             onnx: opdoc_onnx::Reader::new(files, defines, earlier.map(|earlier| &earlier.onnx)),
+            caffe2: opdoc_caffe2::Reader::new(files, defines, earlier.map(|earlier| &earlier.caffe2)),
             tensorflow: opdoc_tensorflow::Library::read(
                 files,
                 defines,
@@ -24,6 +26,7 @@ impl Readers {
         let mut registry = Registry::default();
         self.onnx.fill(&mut registry);
         self.tensorflow.fill(&mut registry);
+        self.caffe2.fill(files, &mut registry);
         // Beside source, a JSON file is most likely our own output.
         if registry.operators.is_empty() {
             for document in files
