@@ -147,6 +147,9 @@ pub struct Item {
     pub page: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fix: Option<Fix>,
+    /// It is unknown, but all the evidence is against it, so it fails the check.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub suspect: bool,
     /// The baseline lists it, so it does not fail the check.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub baselined: bool,

@@ -11,6 +11,10 @@ impl Program {
         self.resolve(module, name)
     }
 
+    pub fn is_dict(&self, value: &Value) -> bool {
+        matches!(self.kind(value), Some(Kind::Dict { .. }))
+    }
+
     /// The known items of a sequence, or the keys of a dictionary, and whether there may be more.
     pub fn list(&mut self, value: &Value) -> (Vec<Value>, bool) {
         self.budget.renew();

@@ -12,6 +12,8 @@ pub struct Signature {
     /// Each with its annotation and default, `/` and `*` among them.
     pub parameters: Vec<String>,
     pub returns: Option<String>,
+    /// The names and annotations of the parameters that have one.
+    pub types: Vec<(String, String)>,
 }
 
 impl std::fmt::Display for Signature {
@@ -105,8 +107,9 @@ impl Program {
         if last == Some(PositionalOnly) {
             parameters.push("/".into());
         }
+let types = code.parameters.iter().skip(skip.into()).filter_map(|it| Some((it.name.to_string(), self.annotation_text(it.annotation?))));
         Signature {
-            parameters,
+            parameters, types: types.collect(),
             returns: code.returns.filter(|_| with_types).map(|span| self.annotation_text(span)),
         }
     }
@@ -117,7 +120,8 @@ impl Program {
             let default = field.default.as_ref().map(|value| repr(value).unwrap_or_else(|| "...".into()));
             self.parameter_text(&field.name, field.annotation.filter(|_| with_types), default)
         });
-        Signature { parameters: parameters.collect(), returns: None }
+        let types = fields.iter().filter_map(|it| Some((it.name.to_string(), self.annotation_text(it.annotation?))));
+        Signature { parameters: parameters.collect(), returns: None, types: types.collect() }
     }
 
     fn parameter_text(&self, name: &str, annotation: Option<Span>, default: Option<String>) -> String {

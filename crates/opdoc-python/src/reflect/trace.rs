@@ -30,6 +30,8 @@ pub enum Identity {
     Object(Id),
     /// Plain data is told apart by where it is first assigned.
     Place(Id, Name),
+    /// What is known only by a dotted name.
+    Name(String),
 }
 
 impl Program {
@@ -47,6 +49,18 @@ impl Program {
             }
         }
         (owner, name)
+    }
+
+    /// Where `owner.name` is first assigned or declared.
+    pub fn assignment(&mut self, owner: Id, name: &str) -> Option<Span> {
+        let (owner, name) = self.origin(owner, name);
+        let bound = self[owner].names.get(&name).filter(|_| !self.is_standard(owner)).map(|binding| binding.span);
+        self.note(owner, &name, |_| true).map(|note| note.span).or(bound)
+    }
+
+    /// Whether a module's name is bound by an import.
+    pub fn is_imported(&self, module: Id, name: &str) -> bool {
+        self[module].names.get(name).is_some_and(|it| matches!(it.how, How::Imported | How::Deferred | How::Submodule))
     }
 
     /// What `owner.name` is, whatever it is called.

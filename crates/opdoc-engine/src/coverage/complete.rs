@@ -1,0 +1,28 @@
+//! Completes the argument of an auto directive.
+
+use std::sync::PoisonError;
+
+use opdoc_protocol::schemas::{Completion, Completions};
+use opdoc_source::SourceFile;
+
+use crate::Workspace;
+
+/// The names that can be documented at a byte offset of a page.
+pub(crate) fn completions(workspace: &mut Workspace, page: &SourceFile, offset: u32) -> Completions {
+    let Ok(project) = super::project(workspace) else { return Completions::default() };
+    let mut project = project.lock().unwrap_or_else(PoisonError::into_inner);
+    let Some((from, names)) = project.complete(page, offset as usize) else { return Completions::default() };
+    drop(project);
+    let comparison = super::comparison(workspace).ok();
+    let findings = comparison.iter().flat_map(|it| &it.diff.findings);
+    let missing: rustc_hash::FxHashSet<&str> =
+        findings.filter(|it| it.status == super::Status::Missing).map(|it| it.name.as_str()).collect();
+    let mut options: Vec<_> = names.into_iter().map(|it| (!missing.contains(it.full_name.as_str()), it)).collect();
+    options.sort_by_key(|(has_entry, _)| *has_entry);
+    let options = options.into_iter().map(|(has_entry, it)| Completion {
+        detail: format!("{}{}", it.kind.name(), if has_entry { "" } else { ", no entry yet" }),
+        template: it.name.clone(),
+        label: it.name,
+    });
+    Completions { from: page.position(from as u32).utf16, options: options.collect() }
+}

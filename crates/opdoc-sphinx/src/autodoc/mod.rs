@@ -1,0 +1,209 @@
+//! What an autodoc directive would emit.
+
+mod details;
+mod members;
+mod options;
+mod target;
+
+use opdoc_python::{Doc, Identity, Nature, Value};
+use opdoc_source::{Span, Text};
+
+pub(crate) use self::options::Options;
+pub(crate) use self::target::Target;
+use crate::domain::{join, split};
+use crate::{Kind, Project, Scope};
+
+/// Classes within classes, which aliases can make endless.
+const NESTING_LIMIT: usize = 8;
+
+/// One object as autodoc describes it.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub kind: Kind,
+    pub module: String,
+    /// The name within the module. Empty for a module.
+    pub path: String,
+    /// Such as `(a, b=1) -> int`. Several if it is overloaded.
+    pub signatures: Vec<String>,
+    /// Parameters and `return` with their annotations, if `autodoc_typehints` puts those in the description.
+    pub types: Vec<(String, String)>,
+    /// Of `final`, `abstract`, `async`, `classmethod` and `static`.
+    pub modifiers: Vec<&'static str>,
+    /// Only with `:show-inheritance:`.
+    pub bases: Vec<String>,
+    pub annotation: Option<String>,
+    pub value: Option<String>,
+    pub alias_of: Option<String>,
+    /// Its docstrings, cleaned and without any signature lines.
+    pub doc: Vec<Text>,
+    /// Why text that it has, or may have, is not in `doc`.
+    pub doc_unknown: Option<String>,
+    pub members: Vec<Entry>,
+    /// Members that may or may not be emitted.
+    pub unknown: Vec<Undecided>,
+    /// Members that the directive lists and the code lacks.
+    pub absent: Vec<Unresolved>,
+    pub no_index: bool,
+    /// Its definition.
+    pub span: Option<Span>,
+    pub(crate) identity: Identity,
+    pub(crate) object: Option<Value>,
+}
+
+impl Entry {
+    pub fn full_name(&self) -> String {
+        join(&self.module, &self.path)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Undecided {
+    /// In full. That of the entry itself stands for members whose names are unknown too.
+    pub name: String,
+    pub kind: Kind,
+    pub reason: String,
+    pub span: Option<Span>,
+    pub(crate) identity: Option<Identity>,
+}
+
+/// Why a directive gives no entry.
+#[derive(Clone, Debug)]
+pub struct Unresolved {
+    pub name: String,
+    pub reason: String,
+    /// It certainly gives none. Otherwise reading cannot tell.
+    pub is_stale: bool,
+    /// The module or class in which the name was not found.
+    pub(crate) owner: Option<Value>,
+}
+
+/// The object type that an auto directive asks for.
+pub fn kind_of(directive: &str) -> Option<Kind> {
+    let kind = directive.strip_prefix("auto").filter(|kind| !kind.contains(':') && !kind.ends_with("method") || *kind == "method");
+    crate::domain::kind_of(kind?).filter(|kind| *kind != Kind::Type)
+}
+
+pub(crate) struct Documenter<'a> {
+    pub project: &'a mut Project,
+    pub options: &'a Options,
+    /// Works out signatures, types and values, which coverage does not need.
+    pub in_detail: bool,
+}
+
+impl Project {
+    /// Expands a directive such as `autoclass`.
+    pub fn autodoc(&mut self, directive: &str, argument: &str, options: &[(&str, &str)], scope: &Scope) -> Result<Entry, Unresolved> {
+        self.expand(directive, argument, options, scope, true)
+    }
+
+    pub(crate) fn expand(&mut self, directive: &str, argument: &str, options: &[(&str, &str)], scope: &Scope, in_detail: bool) -> Result<Entry, Unresolved> {
+        let kind = kind_of(directive).unwrap_or(Kind::Data);
+        let (target, written) = self.target(kind, argument, scope)?;
+        let stale = |reason| Unresolved { name: target.full_name(), reason, is_stale: true, owner: None };
+        let options = Options::read(kind, options, &self.config).map_err(|option| stale(format!("`{directive}` has no option `:{option}:`, so Sphinx drops it")))?;
+        let nature = target.value.as_ref().map_or(Nature::Data, |value| self.program.nature(value));
+        if kind == Kind::Property && matches!(nature, Nature::Function | Nature::Data | Nature::Class) {
+            return Err(stale("it is not a property, so `autoproperty` gives nothing".into()));
+        }
+        let mut entry = Documenter { project: self, options: &options, in_detail }.entry(kind, &target, 0);
+        if !written.is_empty() {
+            entry.signatures = vec![written];
+        }
+        Ok(entry)
+    }
+
+    /// The entry, without members, for one row of an `autosummary`.
+    pub fn summary(&mut self, item: &str, scope: &Scope) -> Result<Entry, Unresolved> {
+        let target = self.summary_target(item, scope)?;
+        let kind = self.natural_kind(&target).unwrap_or(Kind::Data);
+        Ok(Documenter { project: self, options: &Options::default(), in_detail: true }.entry(kind, &target, 0))
+    }
+}
+
+impl Documenter<'_> {
+    fn entry(&mut self, kind: Kind, target: &Target, depth: usize) -> Entry {
+        let program = &mut self.project.program;
+        let name = split(&target.path).1;
+        let mut entry = Entry {
+            kind,
+            module: target.module.clone(),
+            path: target.path.clone(),
+            signatures: Vec::new(),
+            types: Vec::new(),
+            modifiers: Vec::new(),
+            bases: Vec::new(),
+            annotation: None,
+            value: None,
+            alias_of: None,
+            doc: Vec::new(),
+            doc_unknown: None,
+            members: Vec::new(),
+            unknown: Vec::new(),
+            absent: Vec::new(),
+            no_index: self.options.no_index,
+            span: target.span(program),
+            identity: target.identity(program),
+            object: target.value.clone(),
+        };
+        let value = target.value.clone().unwrap_or(Value::Data);
+        let is_class = matches!(kind, Kind::Class | Kind::Exception);
+        if is_class && program.nature(&value) != Nature::Unknown {
+            let own_name = program.text_attribute(&value, "__name__");
+            if own_name.as_deref() != Some(name) {
+                entry.kind = Kind::Attribute;
+                entry.alias_of = own_name.or_else(|| program.value_text(target.owner?, name, &value));
+            }
+        }
+        for doc in self.docs(&entry, target) {
+            match doc {
+                Doc::Text(text) => entry.doc.extend(Some(opdoc_python::clean_docstring(&text)).filter(|it| !it.is_empty())),
+                Doc::Elsewhere => entry.doc_unknown = Some("its docstring comes from the standard library".into()),
+                Doc::Unknown(gap) => entry.doc_unknown = Some(gap.reason.to_string()),
+                Doc::None => {}
+            }
+        }
+        if self.in_detail {
+            self.add_details(&mut entry, target);
+        }
+        if matches!(entry.kind, Kind::Module | Kind::Class | Kind::Exception) && depth < NESTING_LIMIT {
+            self.add_members(&mut entry, &value, depth);
+        }
+        entry
+    }
+
+    fn docs(&mut self, entry: &Entry, target: &Target) -> Vec<Doc> {
+        let Project { program, config, .. } = &mut *self.project;
+        let name = split(&target.path).1;
+        let is_variable = matches!(entry.kind, Kind::Attribute | Kind::Data);
+        let comment = target.owner.and_then(|owner| match is_variable {
+            true => program.note(owner, name, |note| note.comment.is_some()),
+            false => program.notes(owner)?.get(name),
+        });
+        if let Some(comment) = comment.and_then(|note| note.comment.clone()) {
+            return vec![Doc::Text(comment.into())];
+        }
+        let Some(value) = target.value.as_ref().filter(|_| entry.alias_of.is_none()) else { return Vec::new() };
+        let inherits = config.flag("autodoc_inherit_docstrings") != Some(false);
+        match entry.kind {
+            Kind::Function | Kind::Method | Kind::Property if inherits => {
+                let doc = program.inherited_doc(value, target.owner, name);
+                // Sphinx knows the stock docstrings of constructors, and leaves them out.
+                vec![if doc == Doc::Elsewhere && matches!(name, "__init__" | "__new__") { Doc::None } else { doc }]
+            }
+            Kind::Class | Kind::Exception => {
+                let own = program.doc(value);
+                let from = self.options.class_doc_from.as_deref().or(config.text("autoclass_content"));
+                let constructor = ["__init__", "__new__"].into_iter().filter(|_| matches!(from, Some("both" | "init"))).find_map(|name| {
+                    let method = program.attribute(value, name).found()?;
+                    let doc = program.inherited_doc(&method, value.id().filter(|_| inherits), name);
+                    matches!(doc, Doc::Text(_)).then_some(doc)
+                });
+                match constructor {
+                    Some(doc) if from == Some("init") => vec![doc],
+                    constructor => [own].into_iter().chain(constructor).collect(),
+                }
+            }
+            _ => vec![program.doc(value)],
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! The `include` directive.
+
+use std::sync::Arc;
+
+use opdoc_rst::Directive;
+use opdoc_source::{SourceFile, Text, nearest, paths};
+
+use crate::Project;
+
+impl Project {
+    /// The file that a page includes. It must lie within the project.
+    pub fn include(&self, page: &str, argument: &str) -> Result<Arc<SourceFile>, String> {
+        let written: String = argument.lines().map(str::trim).collect();
+        let folder = if written.starts_with('/') { self.source_folder(page) } else { paths::parent(page) };
+        let path = paths::join(folder, &written);
+        if !crate::layout::is_within(&path, &self.layout.root) {
+            return Err(format!("`{written}` is outside the project, so it is not read"));
+        }
+        self.files().find(&path).cloned().ok_or_else(|| {
+            let beside = self.files().under(paths::parent(&path)).map(|file| paths::file_name(file.path()));
+            let hint = nearest(paths::file_name(&path), beside).map(|name| format!("; did you mean `{name}`?"));
+            format!("there is no file `{path}` to include{}", hint.unwrap_or_default())
+        })
+    }
+}
+
+/// The part of a file that `start-line`, `end-line`, `start-after` and `end-before` select.
+pub fn excerpt(directive: &Directive, file: &SourceFile) -> Result<Text, String> {
+    let text = file.text();
+    let starts: Vec<usize> = text.split_inclusive('\n').map(|line| line.as_ptr() as usize - text.as_ptr() as usize).collect();
+    let line = |option: &str, default: usize| {
+        let Some(written) = directive.option(option) else { return Ok(default) };
+        let number: i64 = written.trim().parse().map_err(|_| format!("`{option}` must be a whole number"))?;
+        let index = if number < 0 { (starts.len() as i64).saturating_add(number).max(0) } else { number };
+        Ok::<_, String>(usize::try_from(index).ok().and_then(|at| starts.get(at)).map_or(text.len(), |at| *at))
+    };
+    let mut start = line("start-line", 0)?;
+    let mut end = line("end-line", text.len())?.max(start);
+    for option in ["start-after", "end-before"] {
+        let Some(marker) = directive.option(option) else { continue };
+        let found = text[start..end].find(marker.as_str());
+        let at = start + found.ok_or_else(|| format!("`{}` does not hold `{marker}`", file.path()))?;
+        if option == "start-after" { start = at + marker.len() } else { end = at }
+    }
+    Ok(Text::written(&text[start..end], file.span(start..end)))
+}

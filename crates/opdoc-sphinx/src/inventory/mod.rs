@@ -1,0 +1,68 @@
+//! Everything that a project's pages would register, and where.
+
+mod generate;
+mod walk;
+
+use std::collections::BTreeMap;
+
+use opdoc_python::{Identity, Value};
+use opdoc_source::{Diagnostic, Span};
+
+use crate::{Kind, Project, Scope, Undecided, Unresolved};
+
+#[derive(Default)]
+pub struct Inventory {
+    /// By full name.
+    pub registered: BTreeMap<String, Registered>,
+    pub unresolved: Vec<Failure>,
+    pub undecided: Vec<Undecided>,
+    pub anchors: Vec<Anchor>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+pub struct Registered {
+    pub kind: Kind,
+    pub module: String,
+    /// The directive or the `autosummary` item that leads to it.
+    pub span: Span,
+    pub anchor: Option<usize>,
+    /// The anchor names it, and not a module or class that has it.
+    pub is_direct: bool,
+    /// Absent from an entry that is written by hand.
+    pub identity: Option<Identity>,
+    /// Its definition, if the entry would show no text.
+    pub empty: Option<Span>,
+    pub object: Option<Value>,
+}
+
+pub struct Failure {
+    pub why: Unresolved,
+    pub kind: Kind,
+    pub span: Span,
+    /// The name as it is written, if it can be edited there.
+    pub written: Option<Span>,
+}
+
+/// A directive in a page, beside which another entry could be added.
+#[derive(Clone)]
+pub struct Anchor {
+    pub block: Span,
+    /// The scope just after it.
+    pub scope: Scope,
+    /// The item, if it is an `autosummary`.
+    pub item: Option<Span>,
+    pub is_myst: bool,
+}
+
+impl Inventory {
+    pub fn of(project: &mut Project) -> Self {
+        let pages = project.pages();
+        opdoc_source::parallel::map(&pages, |page| drop(walk::parse_if_relevant(page)));
+        let mut walker = walk::Walker::new(project);
+        for page in &pages {
+            walker.page(page);
+        }
+        walker.generate();
+        walker.inventory
+    }
+}
