@@ -19,10 +19,13 @@ impl Project {
     pub fn complete(&mut self, page: &SourceFile, offset: usize) -> Option<(usize, Vec<Candidate>)> {
         let before = page.text().get(..offset)?;
         let line = before.rsplit('\n').next()?.trim_start();
-        let mut cursor = Cursor { offset: offset - line.len(), scope: self.first_scope(), is_in_summary: false };
+        let mut cursor =
+            Cursor { offset: offset - line.len(), scope: self.first_scope(), is_in_summary: false };
         cursor.follow(dialect::parse_file(page).blocks.iter());
         let (wanted, typed) = match line.strip_prefix(".. ").and_then(|rest| rest.split_once(":: ")) {
-            Some(("module" | "currentmodule" | "py:module" | "py:currentmodule", typed)) => (Some(Kind::Module), typed),
+            Some(("module" | "currentmodule" | "py:module" | "py:currentmodule", typed)) => {
+                (Some(Kind::Module), typed)
+            }
             Some((directive, typed)) => (Some(autodoc::kind_of(directive)?), typed),
             None if cursor.is_in_summary && !line.starts_with(':') => (None, line.trim_start_matches('~')),
             None => return None,
@@ -49,23 +52,34 @@ impl Project {
     fn candidates(&mut self, owner: &Target, wanted: Option<Kind>, with_private: bool) -> Vec<Candidate> {
         let Some(id) = owner.value.as_ref().and_then(Value::id) else { return Vec::new() };
         let is_module = self.program.nature(&id.into()) == Nature::Module;
-        let mut found: Vec<(String, Kind)> = self.program.submodules(id).into_iter().map(|name| (name, Kind::Module)).collect();
+        let mut found: Vec<(String, Kind)> =
+            self.program.submodules(id).into_iter().map(|name| (name, Kind::Module)).collect();
         let members: Vec<_> = match is_module && !with_private {
             true => self.program.exports(id).into_iter().map(|it| (it.name, it.value.found())).collect(),
             false => self.program.members(id, true).into_iter().map(|it| (it.name, it.value)).collect(),
         };
         for (name, value) in members {
-            let target = Target { module: owner.module.clone(), path: join(&owner.path, &name), owner: Some(id), value };
+            let target = Target {
+                module: owner.module.clone(),
+                path: join(&owner.path, &name),
+                owner: Some(id),
+                value,
+            };
             let kind = self.natural_kind(&target).unwrap_or(Kind::Data);
             let fits = match (wanted, kind) {
-                (Some(Kind::Method | Kind::Attribute | Kind::Property), Kind::Class | Kind::Exception) => is_module,
+                (Some(Kind::Method | Kind::Attribute | Kind::Property), Kind::Class | Kind::Exception) => {
+                    is_module
+                }
                 (Some(Kind::Class), Kind::Exception) | (Some(Kind::Attribute), Kind::Property) => true,
                 _ => wanted.is_none_or(|wanted| wanted == kind),
             };
             found.extend(fits.then(|| (name.to_string(), kind)));
         }
         found.retain(|(name, _)| with_private || !name.starts_with('_'));
-        found.into_iter().map(|(name, kind)| Candidate { full_name: join(&owner.full_name(), &name), name, kind }).collect()
+        found
+            .into_iter()
+            .map(|(name, kind)| Candidate { full_name: join(&owner.full_name(), &name), name, kind })
+            .collect()
     }
 }
 
@@ -86,7 +100,12 @@ impl Cursor {
                 match domain::kind_of(&directive.name).or(autodoc::kind_of(&directive.name)) {
                     _ if directive.name.ends_with("module") => self.scope.enter_module(&directive.argument),
                     Some(kind @ (Kind::Class | Kind::Exception)) if is_around => {
-                        let declared = declare(kind, directive.argument.lines().next().unwrap_or_default(), None, &self.scope);
+                        let declared = declare(
+                            kind,
+                            directive.argument.lines().next().unwrap_or_default(),
+                            None,
+                            &self.scope,
+                        );
                         self.scope.class = declared.map(|it| it.path);
                     }
                     _ => {}

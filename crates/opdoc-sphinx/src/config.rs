@@ -5,7 +5,8 @@ use opdoc_source::{SourceFile, Span, Unknown};
 use rustc_hash::FxHashMap;
 
 /// Settings that change what is documented, so that not knowing one is worth saying.
-const DECISIVE: [&str; 4] = ["extensions", "autodoc_default_options", "autosummary_generate", "autodoc_inherit_docstrings"];
+const DECISIVE: [&str; 4] =
+    ["extensions", "autodoc_default_options", "autosummary_generate", "autodoc_inherit_docstrings"];
 /// Extensions that write pages of their own while Sphinx runs.
 const GENERATORS: [&str; 3] = ["autoapi.extension", "autodoc2", "sphinx_automodapi.automodapi"];
 
@@ -39,7 +40,8 @@ impl Config {
             let Some(value) = member.value.filter(|_| !member.name.starts_with('_')) else { continue };
             let setting = read_setting(program, &value, 2);
             if DECISIVE.contains(&member.name.as_str()) && !setting.is_known() {
-                let reason = format!("`{}` in conf.py is computed; only its literal part is used", member.name);
+                let reason =
+                    format!("`{}` in conf.py is computed; only its literal part is used", member.name);
                 config.unknown.push(Unknown::new(reason, member.span.unwrap_or_default()));
             }
             config.settings.insert(member.name.to_string(), setting);
@@ -50,7 +52,10 @@ impl Config {
         for extension in config.list("extensions").into_iter().map(String::from).collect::<Vec<_>>() {
             let file_name = format!("{}.py", extension.replace('.', "/"));
             let local = program.files().under(opdoc_source::paths::parent(conf.path()));
-            let local = local.into_iter().find(|file| opdoc_source::paths::ends_with(file.path(), &file_name)).cloned();
+            let local = local
+                .into_iter()
+                .find(|file| opdoc_source::paths::ends_with(file.path(), &file_name))
+                .cloned();
             if let Some(file) = local {
                 let module = program.run_file(&extension, &file);
                 config.follow_setup(program, module);
@@ -65,7 +70,8 @@ impl Config {
             match (method.as_str(), arguments.first().and_then(Value::as_str)) {
                 ("connect", Some("autodoc-skip-member")) => self.skip_hooks.extend(arguments.get(1).cloned()),
                 ("setup_extension", Some(name)) => {
-                    let extensions = self.settings.entry("extensions".into()).or_insert(Setting::List(Vec::new()));
+                    let extensions =
+                        self.settings.entry("extensions".into()).or_insert(Setting::List(Vec::new()));
                     if let Setting::List(extensions) = extensions {
                         extensions.push(Setting::Text(name.into()));
                     }
@@ -106,7 +112,9 @@ impl Config {
 
     /// Whether an extension is on, or may be since the list is absent or computed.
     pub fn may_have_extension(&self, name: &str) -> bool {
-        self.has_extension(name) || self.span.is_none() || self.get("extensions").is_some_and(|it| !it.is_known())
+        self.has_extension(name)
+            || self.span.is_none()
+            || self.get("extensions").is_some_and(|it| !it.is_known())
     }
 
     /// The link and caption of an `extlinks` role.
@@ -144,7 +152,8 @@ fn read_setting(program: &mut Program, value: &Value, depth: usize) -> Setting {
         Value::Str(text) => Setting::Text(text.to_string()),
         Value::Object(_) if depth > 0 && program.is_dict(value) => {
             let (entries, is_partial) = program.table(value);
-            let known = entries.iter().map(|(key, value)| (key.to_string(), read_setting(program, value, depth - 1)));
+            let known =
+                entries.iter().map(|(key, value)| (key.to_string(), read_setting(program, value, depth - 1)));
             Setting::Table(known.chain(is_partial.then(|| (String::new(), Setting::Unknown))).collect())
         }
         Value::Object(_) if depth > 0 => {

@@ -54,7 +54,12 @@ impl Declared<'_> {
 }
 
 /// Reads a signature. `module` is the directive's `:module:` option. `None` if Sphinx would not index it.
-pub fn declare<'a>(kind: Kind, signature: &'a str, module: Option<&str>, scope: &Scope) -> Option<Declared<'a>> {
+pub fn declare<'a>(
+    kind: Kind,
+    signature: &'a str,
+    module: Option<&str>,
+    scope: &Scope,
+) -> Option<Declared<'a>> {
     let (dotted, rest) = split_signature(signature)?;
     let (prefix, name) = dotted.split_at(dotted.rfind('.').map_or(0, |dot| dot + 1));
     let (path, own_prefix) = match &scope.class {
@@ -69,7 +74,8 @@ pub fn declare<'a>(kind: Kind, signature: &'a str, module: Option<&str>, scope: 
         _ if own_prefix.is_empty() => scope.class.clone(),
         _ => Some(own_prefix.trim_matches('.').into()),
     };
-    let module = module.map(str::trim).or(scope.module.as_deref()).filter(|it| !it.is_empty()).map(String::from);
+    let module =
+        module.map(str::trim).or(scope.module.as_deref()).filter(|it| !it.is_empty()).map(String::from);
     Some(Declared { inner: Scope { module: module.clone(), class }, module, path, prefix, name, rest })
 }
 
@@ -81,7 +87,8 @@ pub fn signatures(argument: &str) -> Vec<String> {
 /// A signature's dotted name and what follows it.
 pub(crate) fn split_signature(signature: &str) -> Option<(&str, &str)> {
     let signature = signature.trim();
-    let end = signature.find(|c: char| !c.is_alphanumeric() && c != '_' && c != '.').unwrap_or(signature.len());
+    let end =
+        signature.find(|c: char| !c.is_alphanumeric() && c != '_' && c != '.').unwrap_or(signature.len());
     let (dotted, rest) = (&signature[..end], signature[end..].trim_start());
     let has_return = || rest.match_indices(')').any(|(at, _)| rest[at + 1..].trim_start().starts_with("->"));
     let is_valid = match rest.chars().next() {

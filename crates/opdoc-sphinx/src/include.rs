@@ -18,7 +18,8 @@ impl Project {
         }
         self.files().find(&path).cloned().ok_or_else(|| {
             let beside = self.files().under(paths::parent(&path)).map(|file| paths::file_name(file.path()));
-            let hint = nearest(paths::file_name(&path), beside).map(|name| format!("; did you mean `{name}`?"));
+            let hint =
+                nearest(paths::file_name(&path), beside).map(|name| format!("; did you mean `{name}`?"));
             format!("there is no file `{path}` to include{}", hint.unwrap_or_default())
         })
     }
@@ -27,12 +28,15 @@ impl Project {
 /// The part of a file that `start-line`, `end-line`, `start-after` and `end-before` select.
 pub fn excerpt(directive: &Directive, file: &SourceFile) -> Result<Text, String> {
     let text = file.text();
-    let starts: Vec<usize> = text.split_inclusive('\n').map(|line| line.as_ptr() as usize - text.as_ptr() as usize).collect();
+    let starts: Vec<usize> =
+        text.split_inclusive('\n').map(|line| line.as_ptr() as usize - text.as_ptr() as usize).collect();
     let line = |option: &str, default: usize| {
         let Some(written) = directive.option(option) else { return Ok(default) };
         let number: i64 = written.trim().parse().map_err(|_| format!("`{option}` must be a whole number"))?;
         let index = if number < 0 { (starts.len() as i64).saturating_add(number).max(0) } else { number };
-        Ok::<_, String>(usize::try_from(index).ok().and_then(|at| starts.get(at)).map_or(text.len(), |at| *at))
+        Ok::<_, String>(
+            usize::try_from(index).ok().and_then(|at| starts.get(at)).map_or(text.len(), |at| *at),
+        )
     };
     let mut start = line("start-line", 0)?;
     let mut end = line("end-line", text.len())?.max(start);

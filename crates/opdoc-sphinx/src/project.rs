@@ -8,7 +8,8 @@ use opdoc_source::{Files, Language, SourceFile, paths};
 use crate::layout::is_within;
 use crate::{Config, Given, Layout, Scope};
 
-const MARKDOWN_PARSERS: [&str; 6] = ["myst_parser", "myst_nb", "recommonmark", "m2r", "m2r2", "sphinx_mdinclude"];
+const MARKDOWN_PARSERS: [&str; 6] =
+    ["myst_parser", "myst_nb", "recommonmark", "m2r", "m2r2", "sphinx_mdinclude"];
 
 pub struct Project {
     pub layout: Layout,
@@ -48,7 +49,9 @@ impl Project {
         let is_page = |file: &SourceFile| match file.language() {
             Language::Rst => true,
             Language::Markdown if has_markdown => true,
-            Language::Markdown | Language::Other => suffixes.iter().any(|suffix| file.path().ends_with(suffix)),
+            Language::Markdown | Language::Other => {
+                suffixes.iter().any(|suffix| file.path().ends_with(suffix))
+            }
             _ => false,
         };
         let mut excluded = self.config.list("exclude_patterns");

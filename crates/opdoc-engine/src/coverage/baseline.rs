@@ -33,7 +33,8 @@ impl Baseline {
         if let Some(fault) = file.fault() {
             return Err(fail(fault.message));
         }
-        let Header { version } = serde_json::from_str(file.text()).map_err(|error| fail(error.to_string()))?;
+        let Header { version } =
+            serde_json::from_str(file.text()).map_err(|error| fail(error.to_string()))?;
         if version > VERSION {
             return Err(fail(format!("it has version {version}, which needs a newer opdoc")));
         }

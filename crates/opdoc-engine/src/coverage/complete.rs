@@ -17,7 +17,8 @@ pub(crate) fn completions(workspace: &mut Workspace, page: &SourceFile, offset: 
     let findings = comparison.iter().flat_map(|it| &it.diff.findings);
     let missing: rustc_hash::FxHashSet<&str> =
         findings.filter(|it| it.status == super::Status::Missing).map(|it| it.name.as_str()).collect();
-    let mut options: Vec<_> = names.into_iter().map(|it| (!missing.contains(it.full_name.as_str()), it)).collect();
+    let mut options: Vec<_> =
+        names.into_iter().map(|it| (!missing.contains(it.full_name.as_str()), it)).collect();
     options.sort_by_key(|(has_entry, _)| *has_entry);
     let options = options.into_iter().map(|(has_entry, it)| Completion {
         detail: format!("{}{}", it.kind.name(), if has_entry { "" } else { ", no entry yet" }),

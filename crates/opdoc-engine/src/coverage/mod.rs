@@ -31,7 +31,11 @@ pub(crate) fn project(workspace: &mut Workspace) -> Result<Arc<Mutex<Project>>, 
 }
 
 fn given(settings: &CoverageSettings) -> Given {
-    Given { docs: settings.docs.clone(), packages: settings.package.clone(), search: settings.search_path.clone() }
+    Given {
+        docs: settings.docs.clone(),
+        packages: settings.package.clone(),
+        search: settings.search_path.clone(),
+    }
 }
 
 struct Comparison {
@@ -59,9 +63,14 @@ fn validate(workspace: &Workspace, settings: &CoverageSettings) -> Result<(), Fa
     }
     let files = workspace.files();
     for (setting, paths) in [("docs", &settings.docs), ("package", &settings.package)] {
-        if let Some(path) = paths.iter().find(|path| files.find(path).is_none() && files.under(path).next().is_none()) {
+        if let Some(path) =
+            paths.iter().find(|path| files.find(path).is_none() && files.under(path).next().is_none())
+        {
             let near = nearest(path, files.iter().flat_map(|file| [file.path(), paths::parent(file.path())]));
-            return Err(Failure::new(format!("`{setting}` names `{path}`, which holds no files{}", did_you_mean(near))));
+            return Err(Failure::new(format!(
+                "`{setting}` names `{path}`, which holds no files{}",
+                did_you_mean(near)
+            )));
         }
     }
     Ok(())
@@ -73,11 +82,16 @@ fn choice(project: &Project) -> Result<Chosen, Failure> {
     let docs: Vec<String> = docs.iter().map(shown).collect();
     let pages = project.pages().len();
     if pages == 0 {
-        let message = format!("found no rst or MyST pages in `{}`; add some, or name their folder with `docs`", docs.join("`, `"));
+        let message = format!(
+            "found no rst or MyST pages in `{}`; add some, or name their folder with `docs`",
+            docs.join("`, `")
+        );
         return Err(Failure::new(message));
     }
     if roots.packages.is_empty() {
-        return Err(Failure::new("found no Python package or module to compare the pages with; add one, or name its folder with `package`"));
+        return Err(Failure::new(
+            "found no Python package or module to compare the pages with; add one, or name its folder with `package`",
+        ));
     }
     let names = roots.packages.iter().map(|it| format!("{} ({})", it.name, shown(&it.path)));
     let conf = conf.map(|conf| project.files()[conf].path().to_owned());
@@ -88,7 +102,13 @@ fn choice(project: &Project) -> Result<Chosen, Failure> {
         docs.join(", "),
         conf.as_ref().map(|conf| format!(", configured by {conf}")).unwrap_or_default(),
     );
-    Ok(Chosen { docs, conf, pages, packages: roots.packages.iter().map(|it| shown(&it.path)).collect(), summary })
+    Ok(Chosen {
+        docs,
+        conf,
+        pages,
+        packages: roots.packages.iter().map(|it| shown(&it.path)).collect(),
+        summary,
+    })
 }
 
 /// What coverage has to say about the open file.
@@ -99,7 +119,10 @@ pub(crate) fn diagnostics(workspace: &mut Workspace, open: &SourceFile) -> Vec<D
         _ => return Vec::new(),
     };
     // Operator docs in Markdown, or a test beside a schema, are no reason to read a whole tree.
-    let has_rst = workspace.files().iter().any(|file| file.language() == Language::Rst || file.path().ends_with("conf.py"));
+    let has_rst = workspace
+        .files()
+        .iter()
+        .any(|file| file.language() == Language::Rst || file.path().ends_with("conf.py"));
     if !has_rst && !open.text().contains("{eval-rst}") && !open.text().contains("{py:") {
         return found;
     }
@@ -112,8 +135,16 @@ pub(crate) fn diagnostics(workspace: &mut Workspace, open: &SourceFile) -> Vec<D
             Status::Empty => (Severity::Note, "empty-entry"),
             Status::Unknown | Status::Documented => continue,
         };
-        let message = print::sentence(finding.status, &finding.name, finding.reason.as_deref(), finding.rename.as_deref());
-        found.push(Diagnostic { fix: finding.fix.clone(), ..Diagnostic::new(severity, code, message, finding.span) });
+        let message = print::sentence(
+            finding.status,
+            &finding.name,
+            finding.reason.as_deref(),
+            finding.rename.as_deref(),
+        );
+        found.push(Diagnostic {
+            fix: finding.fix.clone(),
+            ..Diagnostic::new(severity, code, message, finding.span)
+        });
     }
     found
 }

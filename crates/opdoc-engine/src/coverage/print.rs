@@ -13,7 +13,9 @@ impl Ask for PrintCoverage {
         let least = workspace.settings()?.coverage.fail_under;
         let text = match self.format {
             ReportFormat::Text => text(&report, least),
-            ReportFormat::Json => serde_json::to_string_pretty(&report).map_err(|error| Failure::new(error.to_string()))? + "\n",
+            ReportFormat::Json => {
+                serde_json::to_string_pretty(&report).map_err(|error| Failure::new(error.to_string()))? + "\n"
+            }
             ReportFormat::Markdown => markdown(&report, least),
             ReportFormat::Github => annotations(&report, least),
         };
@@ -29,7 +31,11 @@ pub fn sentence(status: Status, name: &str, reason: Option<&str>, rename: Option
         Status::Empty => "has an entry with no text",
         Status::Unknown | Status::Documented => "is unknown",
     };
-    format!("`{name}` {claim}{}{}", reason.map(|it| format!(": {it}")).unwrap_or_default(), did_you_mean(rename))
+    format!(
+        "`{name}` {claim}{}{}",
+        reason.map(|it| format!(": {it}")).unwrap_or_default(),
+        did_you_mean(rename)
+    )
 }
 
 /// The findings that the baseline does not list, under their headings.
@@ -41,7 +47,9 @@ fn sections(report: &CoverageReport) -> impl Iterator<Item = (Status, &'static s
         (Status::Unknown, "Unknown", &report.unknown),
     ]
     .into_iter()
-    .map(|(status, heading, items)| (status, heading, items.iter().filter(|it| !it.baselined).collect::<Vec<_>>()))
+    .map(|(status, heading, items)| {
+        (status, heading, items.iter().filter(|it| !it.baselined).collect::<Vec<_>>())
+    })
     .filter(|(_, _, items)| !items.is_empty())
 }
 
@@ -60,7 +68,9 @@ fn verdict(report: &CoverageReport, least: Option<f64>) -> String {
 /// What to know or do about an item.
 fn advice(item: &Item) -> Vec<String> {
     let directive = item.directive.as_deref().and_then(|it| it.lines().next());
-    let add = directive.map(|it| format!("add `{it}`{}", item.page.as_ref().map(|page| format!(" to {page}")).unwrap_or_default()));
+    let add = directive.map(|it| {
+        format!("add `{it}`{}", item.page.as_ref().map(|page| format!(" to {page}")).unwrap_or_default())
+    });
     let rename = item.rename.as_ref().map(|name| format!("did you mean `{name}`?"));
     item.reason.clone().into_iter().chain(rename).chain(add).collect()
 }
@@ -100,7 +110,9 @@ fn text(report: &CoverageReport, least: Option<f64>) -> String {
     lines.push(format!("{:width$}  Covered  Missing  Stale  Empty  Unknown       %", "Module"));
     for ModuleTotals { name, totals } in &report.modules {
         let Totals { covered, percent, missing, stale, empty, unknown, .. } = totals;
-        lines.push(format!("{name:width$}  {covered:7}  {missing:7}  {stale:5}  {empty:5}  {unknown:7}  {percent:6.1}"));
+        lines.push(format!(
+            "{name:width$}  {covered:7}  {missing:7}  {stale:5}  {empty:5}  {unknown:7}  {percent:6.1}"
+        ));
     }
     lines.extend([String::new(), verdict(report, least)]);
     lines.iter().map(|line| printable(line) + "\n").collect()
@@ -126,10 +138,20 @@ fn cell(words: &str) -> String {
 fn markdown(report: &CoverageReport, least: Option<f64>) -> String {
     let mut page = format!("## Docs coverage\n\n{}\n", verdict(report, least));
     for (_, heading, items) in sections(report) {
-        let _ = write!(page, "\n### {heading} ({})\n\n| Name | Kind | Place | Note |\n| --- | --- | --- | --- |\n", items.len());
+        let _ = write!(
+            page,
+            "\n### {heading} ({})\n\n| Name | Kind | Place | Note |\n| --- | --- | --- | --- |\n",
+            items.len()
+        );
         for item in items {
-            let (name, place) = (cell(&format!("`{}`", item.name)), cell(&format!("`{}:{}`", item.file, item.line)));
-            let _ = writeln!(page, "| {name} | {} | {place} | {} |", item.kind.name(), cell(&advice(item).join("; ")));
+            let (name, place) =
+                (cell(&format!("`{}`", item.name)), cell(&format!("`{}:{}`", item.file, item.line)));
+            let _ = writeln!(
+                page,
+                "| {name} | {} | {place} | {} |",
+                item.kind.name(),
+                cell(&advice(item).join("; "))
+            );
         }
     }
     if !report.unused_ignores.is_empty() {
@@ -140,7 +162,10 @@ fn markdown(report: &CoverageReport, least: Option<f64>) -> String {
     for ModuleTotals { name, totals } in &report.modules {
         let Totals { covered, percent, missing, stale, empty, unknown, .. } = totals;
         let name = cell(&format!("`{name}`"));
-        let _ = writeln!(page, "| {name} | {covered} | {missing} | {stale} | {empty} | {unknown} | {percent:.1} |");
+        let _ = writeln!(
+            page,
+            "| {name} | {covered} | {missing} | {stale} | {empty} | {unknown} | {percent:.1} |"
+        );
     }
     page
 }
@@ -154,13 +179,25 @@ fn annotations(report: &CoverageReport, least: Option<f64>) -> String {
                 Status::Missing | Status::Empty if least.is_some() => Severity::Warning,
                 _ => Severity::Error,
             };
-            let words: Vec<String> = [sentence(status, &item.name, None, None)].into_iter().chain(advice(item)).collect();
-            lines += &github::annotation(severity, &format!("{heading} docs entry"), &words.join("; "), &item.place);
+            let words: Vec<String> =
+                [sentence(status, &item.name, None, None)].into_iter().chain(advice(item)).collect();
+            lines += &github::annotation(
+                severity,
+                &format!("{heading} docs entry"),
+                &words.join("; "),
+                &item.place,
+            );
         }
     }
     for ignore in &report.unused_ignores {
-        let nowhere = Place { file: crate::settings::FILE_NAMES[0].into(), line: 1, column: 1, ..Place::default() };
-        lines += &github::annotation(Severity::Error, "Unused ignore pattern", &unused(ignore), ignore.place.as_ref().unwrap_or(&nowhere));
+        let nowhere =
+            Place { file: crate::settings::FILE_NAMES[0].into(), line: 1, column: 1, ..Place::default() };
+        lines += &github::annotation(
+            Severity::Error,
+            "Unused ignore pattern",
+            &unused(ignore),
+            ignore.place.as_ref().unwrap_or(&nowhere),
+        );
     }
     lines + &verdict(report, least) + "\n"
 }

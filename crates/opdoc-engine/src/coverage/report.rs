@@ -21,17 +21,32 @@ impl Ask for Coverage {
         let comparison = comparison(workspace)?;
         let (diff, settings) = (&comparison.diff, workspace.settings()?);
         let (files, settings) = (workspace.files(), &settings.coverage);
-        let baseline = settings.baseline.as_ref().map(|path| Baseline::read(&*workspace.file(path)?)).transpose()?.unwrap_or_default();
+        let baseline = settings
+            .baseline
+            .as_ref()
+            .map(|path| Baseline::read(&*workspace.file(path)?))
+            .transpose()?
+            .unwrap_or_default();
         let list = |status| {
-            let found = diff.findings.iter().filter(|it| it.status == status && self.module.as_ref().is_none_or(|module| *module == it.module));
+            let found = diff.findings.iter().filter(|it| {
+                it.status == status && self.module.as_ref().is_none_or(|module| *module == it.module)
+            });
             found.take(self.limit.unwrap_or(usize::MAX)).map(|it| item(files, it, &baseline)).collect()
         };
         let (totals, modules) = totals(diff);
         // A threshold replaces the rule that every object has an entry, but excuses no wrong entry.
-        let is_tolerated = |it: &Finding| settings.fail_under.is_some() && matches!(it.status, Status::Missing | Status::Empty);
-        let has_fault = diff.findings.iter().any(|it| is_fault(it) && !is_tolerated(it) && !baseline.lists(it));
-        let is_under = settings.fail_under.is_some_and(|least| 100.0 * (totals.covered as f64) < least * (totals.covered + totals.missing) as f64);
-        let unused = diff.unused_ignores.iter().map(|it| UnusedIgnore { pattern: it.clone(), place: place_of_pattern(files, it) });
+        let is_tolerated = |it: &Finding| {
+            settings.fail_under.is_some() && matches!(it.status, Status::Missing | Status::Empty)
+        };
+        let has_fault =
+            diff.findings.iter().any(|it| is_fault(it) && !is_tolerated(it) && !baseline.lists(it));
+        let is_under = settings.fail_under.is_some_and(|least| {
+            100.0 * (totals.covered as f64) < least * (totals.covered + totals.missing) as f64
+        });
+        let unused = diff
+            .unused_ignores
+            .iter()
+            .map(|it| UnusedIgnore { pattern: it.clone(), place: place_of_pattern(files, it) });
         Ok(CoverageReport {
             version: FORMAT_VERSION,
             passed: !has_fault && !is_under && diff.unused_ignores.is_empty(),
@@ -88,15 +103,21 @@ pub fn totals(diff: &Diff) -> (Totals, Vec<ModuleTotals>) {
         let tenths = (totals.covered * 1000).checked_div(totals.covered + totals.missing).unwrap_or(1000);
         Totals { percent: tenths as f64 / 10.0, ..totals }
     };
-    modules.retain(|name, it| !name.is_empty() && it.covered + it.missing + it.stale + it.empty + it.unknown > 0);
-    let modules = modules.into_iter().map(|(name, totals)| ModuleTotals { name: name.into(), totals: with_percent(totals) });
+    modules.retain(|name, it| {
+        !name.is_empty() && it.covered + it.missing + it.stale + it.empty + it.unknown > 0
+    });
+    let modules = modules
+        .into_iter()
+        .map(|(name, totals)| ModuleTotals { name: name.into(), totals: with_percent(totals) });
     (with_percent(whole), modules.collect())
 }
 
 fn place_of_pattern(files: &Files, pattern: &str) -> Option<Place> {
-    let mut settings = files.iter().filter(|file| crate::settings::FILE_NAMES.contains(&paths::file_name(file.path())));
+    let mut settings =
+        files.iter().filter(|file| crate::settings::FILE_NAMES.contains(&paths::file_name(file.path())));
     settings.find_map(|file| {
-        let at = ['"', '\''].iter().find_map(|quote| file.text().find(&format!("{quote}{pattern}{quote}")))?;
+        let at =
+            ['"', '\''].iter().find_map(|quote| file.text().find(&format!("{quote}{pattern}{quote}")))?;
         Some(locate::place_in(file, file.span(at + 1..at + 1 + pattern.len())))
     })
 }

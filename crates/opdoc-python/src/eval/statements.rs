@@ -45,7 +45,7 @@ impl Program {
         match &statement.kind {
             StmtKind::Function(code) => self.define_function(frame, code)?,
             StmtKind::Class(code) => self.define_class(frame, code)?,
-            StmtKind::Assign(targets, value) => self.assignment(frame, targets, value)?,
+            StmtKind::Assign(targets, value) => self.assign_all(frame, targets, value)?,
             StmtKind::Augment(parts) => self.augment(frame, &parts.0, parts.1, &parts.2)?,
             StmtKind::Annotate(name) => self.annotate(frame, name),
             StmtKind::Import { module, alias } => self.import(frame, module, alias.as_ref()),
@@ -66,7 +66,7 @@ impl Program {
         Ok(())
     }
 
-    fn assignment(&mut self, frame: &mut Frame, targets: &[Expr], expression: &Expr) -> Flow<()> {
+    fn assign_all(&mut self, frame: &mut Frame, targets: &[Expr], expression: &Expr) -> Flow<()> {
         let (value, source) = match expression {
             Expr::Name(name) => (self.eval(frame, expression)?, self.scope_of(frame, name).zip(Some(name))),
             Expr::Attribute(parts) => {

@@ -115,7 +115,10 @@ impl Program {
         let own = self.doc(value);
         let nature = self.plain_nature(value);
         // Data shows its type's docstring, and so never looks further, unless its type has none.
-        if own != Doc::None || (nature == Nature::Data || nature == Nature::Descriptor && self.class_of(value).is_some()) && self.doc_of_type(value) != Doc::None {
+        if own != Doc::None
+            || (nature == Nature::Data || nature == Nature::Descriptor && self.class_of(value).is_some())
+                && self.doc_of_type(value) != Doc::None
+        {
             return own;
         }
         let mut doubt = None;

@@ -107,9 +107,14 @@ impl Program {
         if last == Some(PositionalOnly) {
             parameters.push("/".into());
         }
-let types = code.parameters.iter().skip(skip.into()).filter_map(|it| Some((it.name.to_string(), self.annotation_text(it.annotation?))));
+        let types = code
+            .parameters
+            .iter()
+            .skip(skip.into())
+            .filter_map(|it| Some((it.name.to_string(), self.annotation_text(it.annotation?))));
         Signature {
-            parameters, types: types.collect(),
+            parameters,
+            types: types.collect(),
             returns: code.returns.filter(|_| with_types).map(|span| self.annotation_text(span)),
         }
     }
@@ -120,7 +125,8 @@ let types = code.parameters.iter().skip(skip.into()).filter_map(|it| Some((it.na
             let default = field.default.as_ref().map(|value| repr(value).unwrap_or_else(|| "...".into()));
             self.parameter_text(&field.name, field.annotation.filter(|_| with_types), default)
         });
-        let types = fields.iter().filter_map(|it| Some((it.name.to_string(), self.annotation_text(it.annotation?))));
+        let types =
+            fields.iter().filter_map(|it| Some((it.name.to_string(), self.annotation_text(it.annotation?))));
         Signature { parameters: parameters.collect(), returns: None, types: types.collect() }
     }
 

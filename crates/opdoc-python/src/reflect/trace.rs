@@ -54,13 +54,17 @@ impl Program {
     /// Where `owner.name` is first assigned or declared.
     pub fn assignment(&mut self, owner: Id, name: &str) -> Option<Span> {
         let (owner, name) = self.origin(owner, name);
-        let bound = self[owner].names.get(&name).filter(|_| !self.is_standard(owner)).map(|binding| binding.span);
+        let bound =
+            self[owner].names.get(&name).filter(|_| !self.is_standard(owner)).map(|binding| binding.span);
         self.note(owner, &name, |_| true).map(|note| note.span).or(bound)
     }
 
     /// Whether a module's name is bound by an import.
     pub fn is_imported(&self, module: Id, name: &str) -> bool {
-        self[module].names.get(name).is_some_and(|it| matches!(it.how, How::Imported | How::Deferred | How::Submodule))
+        self[module]
+            .names
+            .get(name)
+            .is_some_and(|it| matches!(it.how, How::Imported | How::Deferred | How::Submodule))
     }
 
     /// What `owner.name` is, whatever it is called.

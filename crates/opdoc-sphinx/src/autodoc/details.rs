@@ -21,7 +21,8 @@ impl Documenter<'_> {
             Kind::Class | Kind::Exception | Kind::Function | Kind::Method => {
                 let is_method = entry.kind == Kind::Method;
                 if entry.signatures.is_empty() {
-                    let signatures = program.signatures(&value, is_method, matches!(hints, "signature" | "both"));
+                    let signatures =
+                        program.signatures(&value, is_method, matches!(hints, "signature" | "both"));
                     let shown = signatures.iter().filter(|it| !is_class || !it.parameters.is_empty());
                     entry.signatures = shown.map(ToString::to_string).collect();
                 }
@@ -34,7 +35,8 @@ impl Documenter<'_> {
             }
             Kind::Property => {
                 entry.signatures.clear();
-                entry.annotation = program.signatures(&value, true, hints != "none").pop().and_then(|it| it.returns);
+                entry.annotation =
+                    program.signatures(&value, true, hints != "none").pop().and_then(|it| it.returns);
             }
             Kind::Attribute | Kind::Data if entry.alias_of.is_none() => {
                 entry.signatures.clear();
@@ -43,10 +45,16 @@ impl Documenter<'_> {
                     entry.annotation = Some(annotation.clone()).filter(|it| !it.is_empty());
                     return;
                 }
-                let note = program.note(owner, name, |note| note.annotation.is_some()).filter(|_| hints != "none");
-                entry.annotation = note.and_then(|note| note.annotation).map(|span| program.annotation_text(span));
-                let is_hidden = self.options.no_value || entry.doc.iter().any(|doc| doc.contains(":meta hide-value:"));
-                if !is_hidden && target.value.is_some() && !matches!(program.nature(&value), Nature::Descriptor | Nature::Property) {
+                let note =
+                    program.note(owner, name, |note| note.annotation.is_some()).filter(|_| hints != "none");
+                entry.annotation =
+                    note.and_then(|note| note.annotation).map(|span| program.annotation_text(span));
+                let is_hidden =
+                    self.options.no_value || entry.doc.iter().any(|doc| doc.contains(":meta hide-value:"));
+                if !is_hidden
+                    && target.value.is_some()
+                    && !matches!(program.nature(&value), Nature::Descriptor | Nature::Property)
+                {
                     entry.value = program.value_text(owner, name, &value);
                 }
             }

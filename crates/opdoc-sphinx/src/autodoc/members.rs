@@ -30,7 +30,8 @@ impl Documenter<'_> {
         let (options, is_module) = (self.options, entry.kind == Kind::Module);
         let has_inherited = options.inherited != Names::Unset;
         let wants_all = depth > 0 || has_inherited || options.members == Names::All;
-        let shows_constructors = !is_module && self.project.config.text("autodoc_class_signature") == Some("separated");
+        let shows_constructors =
+            !is_module && self.project.config.text("autodoc_class_signature") == Some("separated");
         let mut named: Vec<&str> = options.named_members().collect();
         named.extend(["__new__", "__init__"].iter().filter(|_| shows_constructors));
         if !wants_all && named.is_empty() {
@@ -49,7 +50,12 @@ impl Documenter<'_> {
             }
         }
         for member in members {
-            let target = Target { module: entry.module.clone(), path: join(&entry.path, &member.name), owner: Some(id), value: member.value.clone() };
+            let target = Target {
+                module: entry.module.clone(),
+                path: join(&entry.path, &member.name),
+                owner: Some(id),
+                value: member.value.clone(),
+            };
             let verdict = self.judge(&owner, &member);
             let verdict = self.ask_hooks(entry, &member, verdict);
             if matches!(verdict, Verdict::Drop) {
@@ -62,7 +68,11 @@ impl Documenter<'_> {
                     self.note_undecided(entry, &target, kind.ok().flatten(), reason);
                 }
                 (Err(()), Verdict::Keep) => {
-                    let reason = self.project.program.why_unknown(member.value.as_ref().unwrap_or(&Value::Unknown)).reason;
+                    let reason = self
+                        .project
+                        .program
+                        .why_unknown(member.value.as_ref().unwrap_or(&Value::Unknown))
+                        .reason;
                     self.note_undecided(entry, &target, None, reason.to_string());
                 }
             }
@@ -87,15 +97,26 @@ impl Documenter<'_> {
         let gap = program.gap(owner.id, has_inherited);
         let (reason, span) = match (&owner.all, gap) {
             (Some((listed, false)), Some(_)) => {
-                let hidden = listed.iter().filter(|name| matches!(program.attribute(&owner.id.into(), name), Lookup::Unknown(_)));
-                return hidden.collect::<Vec<_>>().into_iter().for_each(|name| self.note_not_found(entry, owner.id, name));
+                let hidden = listed
+                    .iter()
+                    .filter(|name| matches!(program.attribute(&owner.id.into(), name), Lookup::Unknown(_)));
+                return hidden
+                    .collect::<Vec<_>>()
+                    .into_iter()
+                    .for_each(|name| self.note_not_found(entry, owner.id, name));
             }
             (_, Some(gap)) => (gap.reason.to_string(), gap.span),
             (Some((_, true)), None) => ("a part of `__all__` is computed".into(), None),
             (_, None) => return,
         };
         let reason = format!("it may have more members: {reason}");
-        entry.unknown.push(Undecided { name: entry.full_name(), kind: entry.kind, reason, span: span.or(entry.span), identity: None });
+        entry.unknown.push(Undecided {
+            name: entry.full_name(),
+            kind: entry.kind,
+            reason,
+            span: span.or(entry.span),
+            identity: None,
+        });
     }
 
     fn note_not_found(&mut self, entry: &mut Entry, owner: Id, name: &str) {
@@ -104,7 +125,12 @@ impl Documenter<'_> {
         let reason = match self.project.program.attribute(&owner.into(), name) {
             Lookup::Absent if self.options.members.listed().iter().any(|it| it == name) => {
                 let reason = format!("`{}` has no `{name}`", entry.full_name());
-                return entry.absent.push(Unresolved { name: full, reason, is_stale: true, owner: Some(owner.into()) });
+                return entry.absent.push(Unresolved {
+                    name: full,
+                    reason,
+                    is_stale: true,
+                    owner: Some(owner.into()),
+                });
             }
             Lookup::Absent => return,
             Lookup::Found(_) => "`dir` may not list it".into(),
@@ -115,7 +141,8 @@ impl Documenter<'_> {
 
     fn has_comment(&self, owner: &Owner, member: &Member) -> bool {
         let program = &self.project.program;
-        let inherits = member.value.is_none() || self.project.config.flag("autodoc_inherit_docstrings") != Some(false);
+        let inherits =
+            member.value.is_none() || self.project.config.flag("autodoc_inherit_docstrings") != Some(false);
         let own = program.notes(owner.id).and_then(|notes| notes.get(&member.name));
         own.is_some_and(|note| note.comment.is_some())
             || inherits && program.note(owner.id, &member.name, |note| note.comment.is_some()).is_some()
@@ -139,12 +166,17 @@ impl Documenter<'_> {
     fn judge(&mut self, owner: &Owner, member: &Member) -> Verdict {
         let (options, name) = (self.options, member.name.as_str());
         let is_listed = owner.all.as_ref().map(|(listed, _)| listed.contains(&member.name));
-        if options.excluded.admits(name) || is_listed == Some(false) && owner.all.as_ref().is_some_and(|all| !all.1) {
+        if options.excluded.admits(name)
+            || is_listed == Some(false) && owner.all.as_ref().is_some_and(|all| !all.1)
+        {
             return Verdict::Drop;
         }
         let is_special = name.len() > 4 && name.starts_with("__") && name.ends_with("__");
         let is_constructor = owner.shows_constructors && matches!(name, "__new__" | "__init__");
-        if owner.wants_all && is_special && (name == "__doc__" || !options.special.admits(name) && !is_constructor) {
+        if owner.wants_all
+            && is_special
+            && (name == "__doc__" || !options.special.admits(name) && !is_constructor)
+        {
             return Verdict::Drop;
         }
         let doc = self.doc_of_member(owner, member);
@@ -157,8 +189,13 @@ impl Documenter<'_> {
             return Verdict::Drop;
         }
         let program = &mut self.project.program;
-        let has_own_comment = program.notes(owner.id).and_then(|it| it.get(name)).is_some_and(|it| it.comment.is_some());
-        if member.holder != owner.id && member.value.is_some() && !has_own_comment && (options.members == Names::All || is_private) {
+        let has_own_comment =
+            program.notes(owner.id).and_then(|it| it.get(name)).is_some_and(|it| it.comment.is_some());
+        if member.holder != owner.id
+            && member.value.is_some()
+            && !has_own_comment
+            && (options.members == Names::All || is_private)
+        {
             let holder = program.text_attribute(&member.holder.into(), "__name__").unwrap_or_default();
             if options.inherited.admits(&holder) {
                 return Verdict::Drop;
@@ -184,7 +221,8 @@ impl Documenter<'_> {
         };
         if config.flag(napoleon) == Some(true) && config.has_extension("sphinx.ext.napoleon") {
             let is_own = Some(member.holder) == entry.object.as_ref().and_then(Value::id);
-            if is_own && program.nature(&value) != Nature::Data && matches!(program.doc(&value), Doc::Text(_)) {
+            if is_own && program.nature(&value) != Nature::Data && matches!(program.doc(&value), Doc::Text(_))
+            {
                 return Verdict::Keep;
             }
         }
@@ -198,7 +236,14 @@ impl Documenter<'_> {
                 Verdict::Unknown(_) => Value::Data,
                 _ => Value::Bool(matches!(verdict, Verdict::Drop)),
             };
-            let arguments = [Value::Unknown, Value::string(entry.kind.name()), Value::string(name), value.clone(), skip, Value::Unknown];
+            let arguments = [
+                Value::Unknown,
+                Value::string(entry.kind.name()),
+                Value::string(name),
+                value.clone(),
+                skip,
+                Value::Unknown,
+            ];
             let answer = program.apply(hook, arguments);
             match program.truth(&answer) {
                 _ if answer == Value::None => {}
@@ -208,7 +253,13 @@ impl Documenter<'_> {
                     let reason = "an `autodoc-skip-member` handler cannot be followed in full; where it cannot, it is taken to change nothing";
                     if entry.unknown.iter().all(|it| it.reason != reason) {
                         let span = program.definition(hook).or(config.span);
-                        entry.unknown.push(Undecided { name: "conf.py".into(), kind: Kind::Module, reason: reason.into(), span, identity: None });
+                        entry.unknown.push(Undecided {
+                            name: "conf.py".into(),
+                            kind: Kind::Module,
+                            reason: reason.into(),
+                            span,
+                            identity: None,
+                        });
                     }
                 }
             }
@@ -217,7 +268,12 @@ impl Documenter<'_> {
     }
 
     /// `Ok(None)` if autodoc has no way to document it, and `Err` if that is unknown.
-    fn kind_of_member(&mut self, owner: &Owner, member: &Member, target: &Target) -> Result<Option<Kind>, ()> {
+    fn kind_of_member(
+        &mut self,
+        owner: &Owner,
+        member: &Member,
+        target: &Target,
+    ) -> Result<Option<Kind>, ()> {
         let is_variable = member.value.is_none() || self.has_comment(owner, member);
         let kind = self.project.natural_kind(target);
         let program = &mut self.project.program;
@@ -233,7 +289,10 @@ impl Documenter<'_> {
         }
         if owner.wants_all && owner.all.is_none() && !self.options.imported {
             let home = program.text_attribute(value, "__module__");
-            let is_imported = home.map_or(kind.is_none() && program.is_imported(owner.id, &member.name), |home| home != target.module);
+            let is_imported = home
+                .map_or(kind.is_none() && program.is_imported(owner.id, &member.name), |home| {
+                    home != target.module
+                });
             if is_imported {
                 return Ok(None);
             }
@@ -247,8 +306,12 @@ impl Documenter<'_> {
         entry.members.sort_by_cached_key(|member| {
             let name = split(&member.path).1;
             match (order, &owner.all) {
-                (Some("bysource"), Some((all, _))) => all.iter().position(|it| it == name).unwrap_or(usize::MAX),
-                (Some("bysource"), None) => notes.and_then(|it| it.get(name)).map_or(usize::MAX, |it| it.span.start as usize),
+                (Some("bysource"), Some((all, _))) => {
+                    all.iter().position(|it| it == name).unwrap_or(usize::MAX)
+                }
+                (Some("bysource"), None) => {
+                    notes.and_then(|it| it.get(name)).map_or(usize::MAX, |it| it.span.start as usize)
+                }
                 (Some("groupwise"), _) => match member.kind {
                     Kind::Exception => 0,
                     Kind::Class => 1,
@@ -270,7 +333,8 @@ fn read_meta(doc: &str) -> (Option<bool>, bool) {
     if !doc.contains(":meta ") {
         return (None, !doc.is_empty());
     }
-    let (meta, words): (Vec<&str>, Vec<&str>) = doc.lines().map(str::trim).partition(|line| line.starts_with(":meta "));
+    let (meta, words): (Vec<&str>, Vec<&str>) =
+        doc.lines().map(str::trim).partition(|line| line.starts_with(":meta "));
     let has = |field: &str| meta.iter().any(|line| line.starts_with(field));
     let is_private = if has(":meta private:") { Some(true) } else { has(":meta public:").then_some(false) };
     (is_private, words.iter().any(|line| !line.is_empty()))

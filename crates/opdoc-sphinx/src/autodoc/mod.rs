@@ -79,7 +79,9 @@ pub struct Unresolved {
 
 /// The object type that an auto directive asks for.
 pub fn kind_of(directive: &str) -> Option<Kind> {
-    let kind = directive.strip_prefix("auto").filter(|kind| !kind.contains(':') && !kind.ends_with("method") || *kind == "method");
+    let kind = directive
+        .strip_prefix("auto")
+        .filter(|kind| !kind.contains(':') && !kind.ends_with("method") || *kind == "method");
     crate::domain::kind_of(kind?).filter(|kind| *kind != Kind::Type)
 }
 
@@ -92,15 +94,30 @@ pub(crate) struct Documenter<'a> {
 
 impl Project {
     /// Expands a directive such as `autoclass`.
-    pub fn autodoc(&mut self, directive: &str, argument: &str, options: &[(&str, &str)], scope: &Scope) -> Result<Entry, Unresolved> {
+    pub fn autodoc(
+        &mut self,
+        directive: &str,
+        argument: &str,
+        options: &[(&str, &str)],
+        scope: &Scope,
+    ) -> Result<Entry, Unresolved> {
         self.expand(directive, argument, options, scope, true)
     }
 
-    pub(crate) fn expand(&mut self, directive: &str, argument: &str, options: &[(&str, &str)], scope: &Scope, in_detail: bool) -> Result<Entry, Unresolved> {
+    pub(crate) fn expand(
+        &mut self,
+        directive: &str,
+        argument: &str,
+        options: &[(&str, &str)],
+        scope: &Scope,
+        in_detail: bool,
+    ) -> Result<Entry, Unresolved> {
         let kind = kind_of(directive).unwrap_or(Kind::Data);
         let (target, written) = self.target(kind, argument, scope)?;
         let stale = |reason| Unresolved { name: target.full_name(), reason, is_stale: true, owner: None };
-        let options = Options::read(kind, options, &self.config).map_err(|option| stale(format!("`{directive}` has no option `:{option}:`, so Sphinx drops it")))?;
+        let options = Options::read(kind, options, &self.config).map_err(|option| {
+            stale(format!("`{directive}` has no option `:{option}:`, so Sphinx drops it"))
+        })?;
         let nature = target.value.as_ref().map_or(Nature::Data, |value| self.program.nature(value));
         if kind == Kind::Property && matches!(nature, Nature::Function | Nature::Data | Nature::Class) {
             return Err(stale("it is not a property, so `autoproperty` gives nothing".into()));
@@ -116,7 +133,8 @@ impl Project {
     pub fn summary(&mut self, item: &str, scope: &Scope) -> Result<Entry, Unresolved> {
         let target = self.summary_target(item, scope)?;
         let kind = self.natural_kind(&target).unwrap_or(Kind::Data);
-        Ok(Documenter { project: self, options: &Options::default(), in_detail: true }.entry(kind, &target, 0))
+        Ok(Documenter { project: self, options: &Options::default(), in_detail: true }
+            .entry(kind, &target, 0))
     }
 }
 
@@ -156,8 +174,12 @@ impl Documenter<'_> {
         }
         for doc in self.docs(&entry, target) {
             match doc {
-                Doc::Text(text) => entry.doc.extend(Some(opdoc_python::clean_docstring(&text)).filter(|it| !it.is_empty())),
-                Doc::Elsewhere => entry.doc_unknown = Some("its docstring comes from the standard library".into()),
+                Doc::Text(text) => {
+                    entry.doc.extend(Some(opdoc_python::clean_docstring(&text)).filter(|it| !it.is_empty()))
+                }
+                Doc::Elsewhere => {
+                    entry.doc_unknown = Some("its docstring comes from the standard library".into())
+                }
                 Doc::Unknown(gap) => entry.doc_unknown = Some(gap.reason.to_string()),
                 Doc::None => {}
             }
@@ -182,22 +204,31 @@ impl Documenter<'_> {
         if let Some(comment) = comment.and_then(|note| note.comment.clone()) {
             return vec![Doc::Text(comment.into())];
         }
-        let Some(value) = target.value.as_ref().filter(|_| entry.alias_of.is_none()) else { return Vec::new() };
+        let Some(value) = target.value.as_ref().filter(|_| entry.alias_of.is_none()) else {
+            return Vec::new();
+        };
         let inherits = config.flag("autodoc_inherit_docstrings") != Some(false);
         match entry.kind {
             Kind::Function | Kind::Method | Kind::Property if inherits => {
                 let doc = program.inherited_doc(value, target.owner, name);
                 // Sphinx knows the stock docstrings of constructors, and leaves them out.
-                vec![if doc == Doc::Elsewhere && matches!(name, "__init__" | "__new__") { Doc::None } else { doc }]
+                vec![if doc == Doc::Elsewhere && matches!(name, "__init__" | "__new__") {
+                    Doc::None
+                } else {
+                    doc
+                }]
             }
             Kind::Class | Kind::Exception => {
                 let own = program.doc(value);
                 let from = self.options.class_doc_from.as_deref().or(config.text("autoclass_content"));
-                let constructor = ["__init__", "__new__"].into_iter().filter(|_| matches!(from, Some("both" | "init"))).find_map(|name| {
-                    let method = program.attribute(value, name).found()?;
-                    let doc = program.inherited_doc(&method, value.id().filter(|_| inherits), name);
-                    matches!(doc, Doc::Text(_)).then_some(doc)
-                });
+                let constructor = ["__init__", "__new__"]
+                    .into_iter()
+                    .filter(|_| matches!(from, Some("both" | "init")))
+                    .find_map(|name| {
+                        let method = program.attribute(value, name).found()?;
+                        let doc = program.inherited_doc(&method, value.id().filter(|_| inherits), name);
+                        matches!(doc, Doc::Text(_)).then_some(doc)
+                    });
                 match constructor {
                     Some(doc) if from == Some("init") => vec![doc],
                     constructor => [own].into_iter().chain(constructor).collect(),

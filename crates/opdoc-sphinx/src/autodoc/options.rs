@@ -66,14 +66,19 @@ impl Options {
         if let Some((option, _)) = written.iter().find(|(option, _)| !is_accepted(kind, option)) {
             return Err((*option).into());
         }
-        let own = |name: &str| written.iter().find(|(option, _)| *option == name).map(|(_, value)| value.trim());
+        let own =
+            |name: &str| written.iter().find(|(option, _)| *option == name).map(|(_, value)| value.trim());
         let default = |name: &str| {
             let found = config.table("autodoc_default_options").iter().find(|(option, _)| option == name);
-            found.filter(|_| own(&format!("no-{name}")).is_none() && is_accepted(kind, name)).map(|(_, value)| value)
+            found
+                .filter(|_| own(&format!("no-{name}")).is_none() && is_accepted(kind, name))
+                .map(|(_, value)| value)
         };
         // Only a default that is a string yields to the directive.
         let text = |name: &str| match (default(name), own(name)) {
-            (Some(Setting::Text(default)), Some(own)) if own.starts_with('+') => Some(format!("{default},{}", &own[1..])),
+            (Some(Setting::Text(default)), Some(own)) if own.starts_with('+') => {
+                Some(format!("{default},{}", &own[1..]))
+            }
             (Some(Setting::Text(_)) | None, Some(own)) => Some(own.trim_start_matches('+').to_owned()),
             (Some(Setting::Text(default)), None) => Some(default.clone()),
             (Some(Setting::Flag(false)) | None, _) => None,
@@ -82,7 +87,9 @@ impl Options {
         let names = |name: &str| match text(name).as_deref() {
             None => Names::Unset,
             Some("") => Names::All,
-            Some(list) => Names::Only(list.split(',').map(str::trim).filter(|it| !it.is_empty()).map(Into::into).collect()),
+            Some(list) => Names::Only(
+                list.split(',').map(str::trim).filter(|it| !it.is_empty()).map(Into::into).collect(),
+            ),
         };
         // Sphinx turns a flag on whatever its value, `False` included.
         let flag = |name: &str| own(name).is_some() || default(name).is_some();

@@ -38,27 +38,42 @@ impl Target {
 
 impl Project {
     /// The target of an auto directive, and the signature written after its name.
-    pub(super) fn target(&mut self, kind: Kind, argument: &str, scope: &Scope) -> Result<(Target, String), Unresolved> {
+    pub(super) fn target(
+        &mut self,
+        kind: Kind,
+        argument: &str,
+        scope: &Scope,
+    ) -> Result<(Target, String), Unresolved> {
         let argument = argument.replace("\\\n", "").replace('\n', " ");
-        let stale = |reason: &str| Unresolved { name: argument.trim().into(), reason: reason.into(), is_stale: true, owner: None };
-        let (explicit, signature) = match argument.split_once("::").filter(|(module, _)| !module.contains('(')) {
-            Some((module, signature)) => (Some(module.trim()), signature),
-            None => (None, argument.as_str()),
+        let stale = |reason: &str| Unresolved {
+            name: argument.trim().into(),
+            reason: reason.into(),
+            is_stale: true,
+            owner: None,
         };
-        let (dotted, written) = split_signature(signature).ok_or_else(|| stale("this is not a dotted name"))?;
+        let (explicit, signature) =
+            match argument.split_once("::").filter(|(module, _)| !module.contains('(')) {
+                Some((module, signature)) => (Some(module.trim()), signature),
+                None => (None, argument.as_str()),
+            };
+        let (dotted, written) =
+            split_signature(signature).ok_or_else(|| stale("this is not a dotted name"))?;
         let (prefix, name) = split(dotted);
         let (module, path) = match (kind, explicit) {
             (Kind::Module, _) => (dotted, String::new()),
             (_, Some(module)) => (module, dotted.into()),
             (Kind::Method | Kind::Attribute | Kind::Property, _) => {
                 let class = Some(prefix).filter(|it| !it.is_empty()).or(scope.class.as_deref());
-                let (module, class) = split(class.ok_or_else(|| stale("no class is named, and none encloses it"))?);
+                let (module, class) =
+                    split(class.ok_or_else(|| stale("no class is named, and none encloses it"))?);
                 (module, join(class, name))
             }
             _ => (prefix, name.into()),
         };
         let module = Some(module).filter(|it| !it.is_empty()).or(scope.module.as_deref());
-        let module = module.ok_or_else(|| stale("no module is named; put `.. currentmodule::` above it, or give the full name"))?;
+        let module = module.ok_or_else(|| {
+            stale("no module is named; put `.. currentmodule::` above it, or give the full name")
+        })?;
         let target = self.locate(module, &path, matches!(kind, Kind::Attribute | Kind::Data));
         let target = target.map_err(|mut why| {
             // A path that fails is often one that is meant to be relative.
@@ -92,7 +107,8 @@ impl Project {
             let found = self.program.attribute(&value, name);
             let is_declared = |owner| {
                 self.program.is_annotated(owner, name)
-                    || !self.program.mro(owner).is_empty() && self.program.note(owner, name, |_| true).is_some()
+                    || !self.program.mro(owner).is_empty()
+                        && self.program.note(owner, name, |_| true).is_some()
             };
             value = match found {
                 Lookup::Found(found) => found,
@@ -101,9 +117,15 @@ impl Project {
                 }
                 Lookup::Unknown(gap) => return Err(fail(gap.reason.to_string(), false, Some(value))),
                 Lookup::Absent if self.program.is_typing_only(&value, name) => {
-                    return Err(fail(format!("`{reached}` has `{name}` only under `TYPE_CHECKING`"), true, None));
+                    return Err(fail(
+                        format!("`{reached}` has `{name}` only under `TYPE_CHECKING`"),
+                        true,
+                        None,
+                    ));
                 }
-                Lookup::Absent => return Err(fail(format!("`{reached}` has no `{name}`"), true, Some(value))),
+                Lookup::Absent => {
+                    return Err(fail(format!("`{reached}` has no `{name}`"), true, Some(value)));
+                }
             };
             reached = &full[..reached.len() + 1 + name.len()];
         }
@@ -137,13 +159,17 @@ impl Project {
             }
         }
         // The attempt that got furthest explains best.
-        let best = failures.iter().enumerate().min_by_key(|(_, it)| (it.owner.is_none(), it.is_stale, it.name.len()));
+        let best = failures
+            .iter()
+            .enumerate()
+            .min_by_key(|(_, it)| (it.owner.is_none(), it.is_stale, it.name.len()));
         Err(failures.swap_remove(best.map_or(0, |(index, _)| index)))
     }
 
     /// The kind that autodoc gives an object that no directive names, if it can tell.
     pub(crate) fn natural_kind(&mut self, target: &Target) -> Option<Kind> {
-        let is_member = target.owner.is_some_and(|owner| self.program.nature(&owner.into()) != Nature::Module);
+        let is_member =
+            target.owner.is_some_and(|owner| self.program.nature(&owner.into()) != Nature::Module);
         let value = target.value.as_ref().unwrap_or(&Value::Data);
         Some(match self.program.nature(value) {
             Nature::Module if target.path.is_empty() => Kind::Module,
@@ -151,7 +177,11 @@ impl Project {
             Nature::Class => Kind::Class,
             Nature::Function if is_member => Kind::Method,
             Nature::Function => Kind::Function,
-            Nature::Descriptor if !is_member && self.program.attribute(value, "__set__").found().is_none() => Kind::Function,
+            Nature::Descriptor
+                if !is_member && self.program.attribute(value, "__set__").found().is_none() =>
+            {
+                Kind::Function
+            }
             Nature::Property if is_member => Kind::Property,
             Nature::Unknown => return None,
             _ if is_member => Kind::Attribute,
@@ -161,7 +191,8 @@ impl Project {
 
     /// A base that cannot be read is judged by its name.
     fn is_exception(&self, class: Id) -> bool {
-        let mut unread = self.program.mro(class).iter().filter_map(|base| self.program.foreign_path(&(*base).into()));
+        let mut unread =
+            self.program.mro(class).iter().filter_map(|base| self.program.foreign_path(&(*base).into()));
         self.program.derives_from(class, "builtins.BaseException")
             || unread.any(|path| ["Error", "Exception", "Warning"].iter().any(|end| path.ends_with(end)))
     }

@@ -23,7 +23,13 @@ impl Context {
 
 impl Project {
     /// `with_members` is false where the template is known not to look at them.
-    pub(super) fn context(&mut self, target: &Target, kind: Kind, is_recursive: bool, with_members: bool) -> Context {
+    pub(super) fn context(
+        &mut self,
+        target: &Target,
+        kind: Kind,
+        is_recursive: bool,
+        with_members: bool,
+    ) -> Context {
         let mut context = Context::default();
         let (name, path) = (target.full_name(), target.path.as_str());
         let objname = if kind == Kind::Module { name.as_str() } else { path };
@@ -49,24 +55,41 @@ impl Project {
     /// What `autodoc-skip-member` handlers say, if anything.
     fn is_skipped(&mut self, kind: Kind, name: &str, value: &Value) -> Option<bool> {
         self.config.skip_hooks.iter().find_map(|hook| {
-            let arguments = [Value::Unknown, Value::string(kind.name()), Value::string(name), value.clone(), Value::Bool(false), Value::Unknown];
+            let arguments = [
+                Value::Unknown,
+                Value::string(kind.name()),
+                Value::string(name),
+                value.clone(),
+                Value::Bool(false),
+                Value::Unknown,
+            ];
             if let Value::Bool(skips) = self.program.apply(hook, arguments) { Some(skips) } else { None }
         })
     }
 
     fn member_kind(&mut self, owner: &Target, name: &str, value: Option<Value>) -> Option<Kind> {
         let id = owner.value.as_ref().and_then(Value::id);
-        self.natural_kind(&Target { module: owner.module.clone(), path: join(&owner.path, name), owner: id, value })
+        self.natural_kind(&Target {
+            module: owner.module.clone(),
+            path: join(&owner.path, name),
+            owner: id,
+            value,
+        })
     }
 
     fn describe_class(&mut self, context: &mut Context, target: &Target, class: Id) {
-        for list in ["methods", "all_methods", "attributes", "all_attributes", "members", "inherited_members"] {
+        for list in ["methods", "all_methods", "attributes", "all_attributes", "members", "inherited_members"]
+        {
             context.lists.insert(list.into(), Vec::new());
         }
         for member in self.program.members(class, true) {
             let name = member.name.as_str();
             for (list, applies) in [("members", true), ("inherited_members", member.holder != class)] {
-                context.lists.entry(list.into()).or_default().extend((applies && member.value.is_some()).then(|| name.into()));
+                context
+                    .lists
+                    .entry(list.into())
+                    .or_default()
+                    .extend((applies && member.value.is_some()).then(|| name.into()));
             }
             let kind = self.member_kind(target, name, member.value.clone()).unwrap_or(Kind::Attribute);
             let list = match kind {
@@ -76,18 +99,27 @@ impl Project {
             };
             match self.is_skipped(kind, name, member.value.as_ref().unwrap_or(&Value::Data)) {
                 Some(true) => {}
-                skips => context.add(list, name, skips.is_some() || name == "__init__" || !name.starts_with('_')),
+                skips => {
+                    context.add(list, name, skips.is_some() || name == "__init__" || !name.starts_with('_'))
+                }
             }
         }
     }
 
     fn describe_module(&mut self, context: &mut Context, target: &Target, module: Id, is_recursive: bool) {
-        let all = self.program.all(module).filter(|_| self.config.flag("autosummary_ignore_module_all") == Some(false));
+        let all = self
+            .program
+            .all(module)
+            .filter(|_| self.config.flag("autosummary_ignore_module_all") == Some(false));
         let takes_imports = all.is_some() || self.config.flag("autosummary_imported_members") == Some(true);
         let is_listed = |name: &str| all.as_ref().is_none_or(|(all, _)| all.iter().any(|it| it == name));
-        let mut members: Vec<_> = self.program.members(module, false).into_iter().map(|it| (it.name, it.value)).collect();
+        let mut members: Vec<_> =
+            self.program.members(module, false).into_iter().map(|it| (it.name, it.value)).collect();
         if let Some((all, _)) = &all {
-            members = all.iter().map(|name| (name.clone(), self.program.attribute(&module.into(), name).found())).collect();
+            members = all
+                .iter()
+                .map(|name| (name.clone(), self.program.attribute(&module.into(), name).found()))
+                .collect();
         }
         let mut taken = Vec::new();
         for (name, value) in members.into_iter().filter_map(|(name, value)| Some((name, value?))) {
@@ -115,8 +147,17 @@ impl Project {
             context.add(list, &name, skips.is_some() || !name.starts_with('_'));
             taken.push(name);
         }
-        for child in self.program.submodules(module).iter().filter(|it| is_recursive && !taken.iter().any(|name| name == *it)) {
-            context.add("modules", child, if all.is_some() { is_listed(child) } else { !child.starts_with('_') });
+        for child in self
+            .program
+            .submodules(module)
+            .iter()
+            .filter(|it| is_recursive && !taken.iter().any(|name| name == *it))
+        {
+            context.add(
+                "modules",
+                child,
+                if all.is_some() { is_listed(child) } else { !child.starts_with('_') },
+            );
         }
     }
 }

@@ -12,7 +12,8 @@ pub(crate) use self::render::Templates;
 pub(crate) fn items(directive: &Directive) -> impl Iterator<Item = (&str, Option<Span>)> {
     directive.content.lines().filter_map(|line| {
         let name = line.split_whitespace().next()?.trim_start_matches('~');
-        let name = &name[..name.find(|c: char| !c.is_alphanumeric() && c != '_' && c != '.').unwrap_or(name.len())];
+        let name =
+            &name[..name.find(|c: char| !c.is_alphanumeric() && c != '_' && c != '.').unwrap_or(name.len())];
         let is_name = name.starts_with(|c: char| c.is_alphabetic() || c == '_');
         is_name.then(|| (name, directive.content.span_of(directive.content.range_of(name))))
     })

@@ -35,7 +35,8 @@ impl Templates {
         let mut environment = Environment::new();
         let (files, searched) = (project.files().clone(), folders.clone());
         environment.set_loader(move |name| {
-            let default = DEFAULTS.iter().find(|(it, _)| *it == name.trim_start_matches('!')).map(|(_, text)| *text);
+            let default =
+                DEFAULTS.iter().find(|(it, _)| *it == name.trim_start_matches('!')).map(|(_, text)| *text);
             Ok(own_template(&files, &searched, name).or(default).map(String::from))
         });
         environment.set_fuel(Some(FUEL));
@@ -55,7 +56,13 @@ impl Templates {
     }
 
     /// The text of the page for `target`, or why it could not be rendered.
-    pub fn page(&self, project: &mut Project, target: &Target, template: Option<&str>, is_recursive: bool) -> Result<String, String> {
+    pub fn page(
+        &self,
+        project: &mut Project,
+        target: &Target,
+        template: Option<&str>,
+        is_recursive: bool,
+    ) -> Result<String, String> {
         let kind = project.natural_kind(target).unwrap_or_else(|| guess_kind(target));
         let wanted = template.unwrap_or(kind.name());
         let mut names = [wanted.to_owned(), format!("autosummary/{wanted}.rst")].into_iter();
@@ -69,7 +76,9 @@ impl Templates {
             (key, Value::from_object(List(Mutex::new(names.into_iter().map(Value::from).collect()))))
         });
         let template = self.environment.get_template(&name);
-        template.and_then(|it| it.render(Value::from_pairs(words.chain(lists)))).map_err(|error| format!("its template cannot be followed: {error}"))
+        template
+            .and_then(|it| it.render(Value::from_pairs(words.chain(lists))))
+            .map_err(|error| format!("its template cannot be followed: {error}"))
     }
 }
 
@@ -80,7 +89,11 @@ fn guess_kind(target: &Target) -> Kind {
 
 fn own_template<'a>(files: &'a Files, folders: &[String], name: &str) -> Option<&'a str> {
     let is_plain = !name.starts_with('!') && !name.split('/').any(|step| step == "..");
-    folders.iter().filter(|_| is_plain).find_map(|folder| files.find(&paths::join(folder, name))).map(|file| file.text())
+    folders
+        .iter()
+        .filter(|_| is_plain)
+        .find_map(|folder| files.find(&paths::join(folder, name)))
+        .map(|file| file.text())
 }
 
 fn value_of(setting: &Setting) -> Value {
@@ -88,7 +101,9 @@ fn value_of(setting: &Setting) -> Value {
         Setting::Flag(flag) => Value::from(*flag),
         Setting::Text(text) => Value::from(text.as_str()),
         Setting::List(items) => items.iter().map(value_of).collect(),
-        Setting::Table(entries) => Value::from_pairs(entries.iter().map(|(key, value)| (key.clone(), value_of(value)))),
+        Setting::Table(entries) => {
+            Value::from_pairs(entries.iter().map(|(key, value)| (key.clone(), value_of(value))))
+        }
         Setting::None | Setting::Unknown => Value::UNDEFINED,
     }
 }
@@ -116,7 +131,12 @@ impl Object for List {
         Enumerator::Values(self.items().clone())
     }
 
-    fn call_method(self: &Arc<Self>, _: &mut State<'_, '_>, method: &str, arguments: &[Value]) -> Result<Value, Error> {
+    fn call_method(
+        self: &Arc<Self>,
+        _: &mut State<'_, '_>,
+        method: &str,
+        arguments: &[Value],
+    ) -> Result<Value, Error> {
         match (method, arguments) {
             ("remove", [name]) if name.as_str().is_some() => self.items().retain(|it| it != name),
             ("append", [name]) if name.as_str().is_some() => self.items().push(name.clone()),

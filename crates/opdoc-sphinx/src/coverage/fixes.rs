@@ -33,20 +33,27 @@ impl<'a> Siblings<'a> {
 
     /// `class_entry` is the name under which a member's class is documented.
     pub fn suggest(&self, project: &Project, finding: &mut Finding, class_entry: Option<&str>) {
-        let name = class_entry.map_or(finding.name.clone(), |class| format!("{class}.{}", split(&finding.name).1));
+        let name =
+            class_entry.map_or(finding.name.clone(), |class| format!("{class}.{}", split(&finding.name).1));
         finding.directive = Some(directive(finding.kind, &name, &Scope::default()));
         let files = project.files();
         let edit = match self.neighbour(&name, finding.kind) {
-            Some((anchor, is_parent)) => insertion(&files[anchor.block.file], anchor, is_parent, finding.kind, &name),
+            Some((anchor, is_parent)) => {
+                insertion(&files[anchor.block.file], anchor, is_parent, finding.kind, &name)
+            }
             None => {
                 let pages = project.pages();
                 let rank = |page: &&std::sync::Arc<SourceFile>| {
-                    ["api", "reference", "index"].iter().position(|it| page.path().contains(it)).unwrap_or(usize::MAX)
+                    ["api", "reference", "index"]
+                        .iter()
+                        .position(|it| page.path().contains(it))
+                        .unwrap_or(usize::MAX)
                 };
                 let Some(page) = pages.iter().min_by_key(rank) else { return };
                 let end = page.text().trim_end().len();
                 let is_myst = page.language() == Language::Markdown;
-                let anchor = Anchor { block: page.span(0..end), scope: Scope::default(), item: None, is_myst };
+                let anchor =
+                    Anchor { block: page.span(0..end), scope: Scope::default(), item: None, is_myst };
                 insertion(page, &anchor, false, finding.kind, &name)
             }
         };
@@ -58,15 +65,25 @@ impl<'a> Siblings<'a> {
     /// The directive to follow, and whether it is the class that the new entry goes inside.
     fn neighbour(&self, name: &str, kind: Kind) -> Option<(&'a Anchor, bool)> {
         let mut owner = split(name).0;
-        let class = self.inventory.registered.get(owner).filter(|it| matches!(it.kind, Kind::Class | Kind::Exception));
+        let class = self
+            .inventory
+            .registered
+            .get(owner)
+            .filter(|it| matches!(it.kind, Kind::Class | Kind::Exception));
         let best = |owner: &str, only_direct: bool| {
             let is_usable = |entry: &Registered, anchor: &Anchor| {
                 if only_direct { entry.is_direct } else { anchor.scope.class.is_none() }
             };
-            let entries = self.by_owner.get(owner)?.iter().filter(|(_, entry, anchor)| is_usable(entry, anchor));
+            let entries =
+                self.by_owner.get(owner)?.iter().filter(|(_, entry, anchor)| is_usable(entry, anchor));
             // After the one of its kind that precedes it in the alphabet.
             let found = entries.max_by_key(|(other, entry, _)| {
-                (entry.is_direct && entry.kind != Kind::Module, entry.kind == kind, *other < name, Some(*other).filter(|it| *it < name))
+                (
+                    entry.is_direct && entry.kind != Kind::Module,
+                    entry.kind == kind,
+                    *other < name,
+                    Some(*other).filter(|it| *it < name),
+                )
             });
             found.map(|(_, _, anchor)| (*anchor, false))
         };
@@ -92,7 +109,13 @@ fn directive(kind: Kind, name: &str, scope: &Scope) -> String {
     let local = scope.module.as_deref().and_then(|module| within(name, module));
     let in_class = local.zip(scope.class.as_deref()).and_then(|(local, class)| within(local, class));
     let written = match (in_class, local) {
-        (Some(member), _) if is_member && !member.contains('.') && !scope.class.as_ref().is_some_and(|it| it.contains('.')) => member.into(),
+        (Some(member), _)
+            if is_member
+                && !member.contains('.')
+                && !scope.class.as_ref().is_some_and(|it| it.contains('.')) =>
+        {
+            member.into()
+        }
         (Some(_), Some(local)) => format!("{}::{local}", scope.module.as_deref().unwrap_or_default()),
         (_, Some(local)) if local.matches('.').count() == usize::from(is_member) => local.into(),
         _ => name.to_owned(),
@@ -120,10 +143,12 @@ fn insertion(page: &SourceFile, anchor: &Anchor, is_parent: bool, kind: Kind, na
     let (mut indent, mut scope) = (indent_at(anchor.block.start as usize), anchor.scope.clone());
     if is_parent {
         let inner = text[anchor.block.range()].lines().skip(1).filter(|line| !line.trim().is_empty());
-        let margin = inner.map(|line| &line[..line.len() - line.trim_start().len()]).min_by_key(|it| it.len());
+        let margin =
+            inner.map(|line| &line[..line.len() - line.trim_start().len()]).min_by_key(|it| it.len());
         indent = margin.map_or(format!("{indent}   "), String::from);
         let class = split(name).0;
-        let local = scope.module.as_deref().and_then(|module| within(class, module)).filter(|it| !it.contains('.'));
+        let local =
+            scope.module.as_deref().and_then(|module| within(class, module)).filter(|it| !it.contains('.'));
         scope = match local {
             Some(local) => Scope { class: Some(local.into()), ..scope },
             None => Scope::default(),
@@ -135,7 +160,11 @@ fn insertion(page: &SourceFile, anchor: &Anchor, is_parent: bool, kind: Kind, na
     }
     let lines: String = addition.lines().map(|line| format!("\n{indent}{line}")).collect();
     let mut edit = after(anchor.block, format!("\n{lines}"));
-    if text[edit.span.end as usize..].lines().nth(1).is_some_and(|next| !next.trim().is_empty() && !next.trim().starts_with(['`', ':'])) {
+    if text[edit.span.end as usize..]
+        .lines()
+        .nth(1)
+        .is_some_and(|next| !next.trim().is_empty() && !next.trim().starts_with(['`', ':']))
+    {
         edit.text.push('\n');
     }
     edit

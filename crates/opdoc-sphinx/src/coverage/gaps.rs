@@ -47,28 +47,42 @@ impl<'a> Comparison<'a> {
             if !entries.is_empty() {
                 self.diff.covered.push(object.target.module.clone());
             } else if !search.undecided.contains(&object.identity) {
-                let doubt = has_doc.is_none().then(|| "it has no entry, and whether it has a docstring is unknown".to_owned());
+                let doubt = has_doc
+                    .is_none()
+                    .then(|| "it has no entry, and whether it has a docstring is unknown".to_owned());
                 self.report(search, object, class_entry, doubt);
             }
         }
-        if let (Some(class), Some(entry), Kind::Class | Kind::Exception) = (value.id(), entries.first(), object.kind) {
+        if let (Some(class), Some(entry), Kind::Class | Kind::Exception) =
+            (value.id(), entries.first(), object.kind)
+        {
             for member in self.public_members(search, class) {
                 let path = join(&object.target.path, &member.name);
-                let target = Target { module: object.target.module.clone(), path, owner: Some(class), value: member.value };
+                let target = Target {
+                    module: object.target.module.clone(),
+                    path,
+                    owner: Some(class),
+                    value: member.value,
+                };
                 let identity = target.identity(&mut self.project.program);
                 let Some(span) = target.span(&mut self.project.program).or(member.span) else { continue };
                 if search.seen.insert(identity.clone()) {
                     let kind = self.project.natural_kind(&target).unwrap_or(Kind::Attribute);
                     let owners = entries.iter().copied().chain(object.names.iter().map(String::as_str));
                     let names = owners.map(|owner| join(owner, &member.name)).collect();
-                    self.check(search, &Public { target, names, identity, kind, span, doubt: None }, Some(entry));
+                    self.check(
+                        search,
+                        &Public { target, names, identity, kind, span, doubt: None },
+                        Some(entry),
+                    );
                 }
             }
         }
     }
 
     fn has_comment(&self, target: &Target) -> bool {
-        let note = |owner| self.project.program.note(owner, split(&target.path).1, |note| note.comment.is_some());
+        let note =
+            |owner| self.project.program.note(owner, split(&target.path).1, |note| note.comment.is_some());
         target.owner.and_then(note).is_some()
     }
 
@@ -77,12 +91,16 @@ impl<'a> Comparison<'a> {
         let program = &mut self.project.program;
         let mut members = program.members(class, true);
         members.retain(|member| {
-            let is_spoken_for = |base: Id| search.seen.contains(&Identity::Object(base)) || search.covered.contains_key(&Identity::Object(base));
+            let is_spoken_for = |base: Id| {
+                search.seen.contains(&Identity::Object(base))
+                    || search.covered.contains_key(&Identity::Object(base))
+            };
             let is_here = member.holder == class || !is_spoken_for(member.holder);
             if member.name.starts_with('_') || !is_here || !program.is_own(&member.holder.into()) {
                 return false;
             }
-            let comment = program.notes(member.holder).and_then(|notes| notes.get(&member.name)?.comment.clone());
+            let comment =
+                program.notes(member.holder).and_then(|notes| notes.get(&member.name)?.comment.clone());
             let value = member.value.as_ref().unwrap_or(&Value::Data);
             let doc = comment.map_or_else(|| program.doc(value), |comment| Doc::Text(comment.into()));
             if matches!(&doc, Doc::Text(text) if text.contains(":meta private:")) {
@@ -91,14 +109,19 @@ impl<'a> Comparison<'a> {
             let has_words = matches!(&doc, Doc::Text(text) if !text.starts_with("Alias for field number"));
             let is_callable = match program.nature(value) {
                 Nature::Function | Nature::Property => program.is_own(value),
-                Nature::Class => program.is_own(value) && program.text_attribute(value, "__qualname__").is_some_and(|it| it.contains('.')),
+                Nature::Class => {
+                    program.is_own(value)
+                        && program.text_attribute(value, "__qualname__").is_some_and(|it| it.contains('.'))
+                }
                 _ => false,
             };
             // An override is described where it is first declared.
             let overrides = program.overridden(member.holder, &member.name).into_iter().any(|(base, _)| {
-                search.covered.contains_key(&Identity::Object(base)) || !has_words && !program.is_own(&base.into())
+                search.covered.contains_key(&Identity::Object(base))
+                    || !has_words && !program.is_own(&base.into())
             });
-            let may_override = !has_words && program.mro(class).iter().any(|base| program.foreign_path(&(*base).into()).is_some());
+            let may_override = !has_words
+                && program.mro(class).iter().any(|base| program.foreign_path(&(*base).into()).is_some());
             (has_words || is_callable) && !overrides && !may_override
         });
         members
@@ -106,10 +129,17 @@ impl<'a> Comparison<'a> {
 
     fn report(&mut self, search: &Search, object: &Public, class_entry: Option<&str>, doubt: Option<String>) {
         let name = object.target.full_name();
-        let mut finding = Finding::new(Status::Missing, &name, object.kind, &object.target.module, object.span);
-        let generator = self.project.config.generator().map(|it| format!("`{it}` writes pages while Sphinx runs, and may give it one"));
+        let mut finding =
+            Finding::new(Status::Missing, &name, object.kind, &object.target.module, object.span);
+        let generator = self
+            .project
+            .config
+            .generator()
+            .map(|it| format!("`{it}` writes pages while Sphinx runs, and may give it one"));
         let doubt = (doubt.or(generator))
-            .or_else(|| object.doubt.as_ref().map(|why| format!("it is exported and has no entry, but {why}")))
+            .or_else(|| {
+                object.doubt.as_ref().map(|why| format!("it is exported and has no entry, but {why}"))
+            })
             .or_else(|| self.possible_entry(object));
         if let Some(doubt) = doubt {
             finding.status = Status::Unknown;
@@ -128,9 +158,12 @@ impl<'a> Comparison<'a> {
     fn possible_entry(&mut self, object: &Public) -> Option<String> {
         let (name, module) = (split(&object.target.path).1, &object.target.module);
         let is_member = object.target.path.contains('.');
-        let mut unknown = self.inventory.unresolved.iter().filter(|it| !it.why.is_stale).map(|it| &it.why.name);
+        let mut unknown =
+            self.inventory.unresolved.iter().filter(|it| !it.why.is_stale).map(|it| &it.why.name);
         let same = unknown.find(|other| {
-            split(other).1 == name && other.split('.').next() == module.split('.').next() && (kind_by_name(other) == Kind::Method) == is_member
+            split(other).1 == name
+                && other.split('.').next() == module.split('.').next()
+                && (kind_by_name(other) == Kind::Method) == is_member
         })?;
         Some(format!("it may be the same object as `{same}`, which cannot be read"))
     }

@@ -45,7 +45,19 @@ pub struct Finding {
 impl Finding {
     fn new(status: Status, name: &str, kind: Kind, module: &str, span: Span) -> Self {
         let (name, module) = (name.into(), module.into());
-        Self { status, name, kind, module, span, reason: None, rename: None, directive: None, page: None, fix: None, is_suspect: false }
+        Self {
+            status,
+            name,
+            kind,
+            module,
+            span,
+            reason: None,
+            rename: None,
+            directive: None,
+            page: None,
+            fix: None,
+            is_suspect: false,
+        }
     }
 
     fn because(self, reason: impl Into<String>) -> Self {
@@ -64,17 +76,22 @@ pub fn compare(project: &mut Project, settings: &CoverageSettings) -> Diff {
     let modules = public::load(project);
     let mut inventory = Inventory::of(project);
     let policy = Policy::new(settings);
-    let mut comparison = Comparison { project, inventory: &inventory, policy: &policy, diff: Diff::default() };
+    let mut comparison =
+        Comparison { project, inventory: &inventory, policy: &policy, diff: Diff::default() };
     let covered = comparison.list_entries();
     let public = comparison.public_objects(&modules);
     comparison.find_gaps(&public, covered);
     comparison.list_failures(&public);
 
     let mut diff = comparison.diff;
-    diff.findings.retain(|it| it.status == Status::Documented || it.name == "conf.py" || policy.includes(&it.name));
+    diff.findings
+        .retain(|it| it.status == Status::Documented || it.name == "conf.py" || policy.includes(&it.name));
     diff.unused_ignores = policy.excuse(project, &mut diff.findings);
     diff.findings.sort_by(|a, b| (a.status, &a.name, a.span).cmp(&(b.status, &b.name, b.span)));
-    diff.findings.dedup_by(|b, a| (a.status, &a.name) == (b.status, &b.name) && (a.span == b.span || a.status != Status::Stale && a.reason == b.reason));
+    diff.findings.dedup_by(|b, a| {
+        (a.status, &a.name) == (b.status, &b.name)
+            && (a.span == b.span || a.status != Status::Stale && a.reason == b.reason)
+    });
     diff.diagnostics = project.program.diagnostics();
     diff.diagnostics.append(&mut inventory.diagnostics);
     diff.diagnostics.sort_by_key(|it| it.span);

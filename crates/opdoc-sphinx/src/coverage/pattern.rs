@@ -23,12 +23,14 @@ impl<'a> Policy<'a> {
     /// Fails with the first pattern that is malformed.
     pub fn validate(settings: &CoverageSettings) -> Result<(), String> {
         settings.include.iter().chain(&settings.ignore).try_for_each(|pattern| {
-            fast_glob::validate(as_path(pattern)).map_err(|error| format!("`{pattern}` is not a valid pattern: {error}"))
+            fast_glob::validate(as_path(pattern))
+                .map_err(|error| format!("`{pattern}` is not a valid pattern: {error}"))
         })
     }
 
     pub(super) fn includes(&self, name: &str) -> bool {
-        self.include.is_empty() || self.include.iter().any(|pattern| fast_glob::glob_match(pattern, as_path(name)))
+        self.include.is_empty()
+            || self.include.iter().any(|pattern| fast_glob::glob_match(pattern, as_path(name)))
     }
 
     pub(super) fn counts(&self, kind: Kind) -> bool {
@@ -37,7 +39,8 @@ impl<'a> Policy<'a> {
 
     /// Removes the findings that are ignored, or lie within something that is. Returns the patterns that were idle.
     pub(super) fn excuse(&self, project: &mut Project, findings: &mut Vec<Finding>) -> Vec<String> {
-        let mut patterns: Vec<(String, bool)> = self.settings.ignore.iter().map(|it| (as_path(it), false)).collect();
+        let mut patterns: Vec<(String, bool)> =
+            self.settings.ignore.iter().map(|it| (as_path(it), false)).collect();
         findings.retain(|finding| {
             if finding.status == Status::Documented || patterns.is_empty() {
                 return true;
@@ -60,8 +63,16 @@ impl<'a> Policy<'a> {
             let hidden = is_plain.then(|| project.find(pattern).err()).flatten().filter(|why| !why.is_stale);
             match hidden.and_then(|why| Some((project.program.definition(why.owner.as_ref()?)?, why))) {
                 Some((span, why)) => {
-                    let finding = Finding::new(Status::Unknown, pattern, kind_by_name(pattern), &project.module_of(pattern), span);
-                    findings.push(finding.because(format!("it is ignored, and may or may not exist: {}", why.reason)));
+                    let finding = Finding::new(
+                        Status::Unknown,
+                        pattern,
+                        kind_by_name(pattern),
+                        &project.module_of(pattern),
+                        span,
+                    );
+                    findings.push(
+                        finding.because(format!("it is ignored, and may or may not exist: {}", why.reason)),
+                    );
                 }
                 None => unused.push(pattern.clone()),
             }

@@ -11,7 +11,17 @@ use crate::domain::{join, split};
 use crate::{Kind, Project};
 
 /// Parts of a package that are not for its users, though their names have no underscore.
-const INTERNAL: [&str; 9] = ["vendor", "vendored", "extern", "externals", "third_party", "setup", "examples", "benchmarks", "migrations"];
+const INTERNAL: [&str; 9] = [
+    "vendor",
+    "vendored",
+    "extern",
+    "externals",
+    "third_party",
+    "setup",
+    "examples",
+    "benchmarks",
+    "migrations",
+];
 
 pub struct Public {
     /// Under its best name.
@@ -26,7 +36,10 @@ pub struct Public {
 
 fn is_test(module: &str) -> bool {
     let name = split(module).1;
-    module.contains('.') && (matches!(name, "test" | "tests" | "conftest") || name.starts_with("test_") || name.ends_with("_test"))
+    module.contains('.')
+        && (matches!(name, "test" | "tests" | "conftest")
+            || name.starts_with("test_")
+            || name.ends_with("_test"))
 }
 
 /// Judges the last part of the name.
@@ -71,12 +84,23 @@ impl Comparison<'_> {
                 if program.nature(&value) == Nature::Module || !self.policy.includes(&full) {
                     continue;
                 }
-                let is_foreign = program.foreign_path(&value).is_some() && program.is_imported(module, &export.name);
-                let doubt = doubt.or_else(|| is_foreign.then(|| program.why_unknown(&value).reason.to_string()));
+                let is_foreign =
+                    program.foreign_path(&value).is_some() && program.is_imported(module, &export.name);
+                let doubt =
+                    doubt.or_else(|| is_foreign.then(|| program.why_unknown(&value).reason.to_string()));
                 let is_own = program.is_own(&value);
-                let target = Target { module: name.clone(), path: export.name.to_string(), owner: Some(module), value: Some(value) };
+                let target = Target {
+                    module: name.clone(),
+                    path: export.name.to_string(),
+                    owner: Some(module),
+                    value: Some(value),
+                };
                 let is_variable = program.definition(target.value.as_ref().unwrap_or(&Value::Data)).is_none();
-                let span = target.span(program).filter(|_| is_own || is_variable).or(export.span).unwrap_or_default();
+                let span = target
+                    .span(program)
+                    .filter(|_| is_own || is_variable)
+                    .or(export.span)
+                    .unwrap_or_default();
                 let identity = target.identity(program);
                 let kind = self.project.natural_kind(&target).unwrap_or_else(|| kind_by_name(&export.name));
                 let at = *index.entry(identity.clone()).or_insert(objects.len());
@@ -96,7 +120,8 @@ impl Comparison<'_> {
 
     /// Lower for the name that users are likelier to import.
     fn rank(&mut self, target: &Target) -> (usize, bool) {
-        let own_name = target.value.as_ref().and_then(|value| self.project.program.text_attribute(value, "__name__"));
+        let own_name =
+            target.value.as_ref().and_then(|value| self.project.program.text_attribute(value, "__name__"));
         (target.module.matches('.').count(), own_name.as_ref() != Some(&target.path))
     }
 
@@ -104,7 +129,10 @@ impl Comparison<'_> {
     fn documented_internal_modules(&mut self) -> Vec<(String, Id)> {
         let modules = self.inventory.registered.iter().filter(|(name, it)| {
             let mut prefixes = name.match_indices('.').map(|(at, _)| &name[..at]).chain([name.as_str()]);
-            it.kind == Kind::Module && !name.contains("._") && !name.starts_with('_') && !prefixes.all(is_public_module)
+            it.kind == Kind::Module
+                && !name.contains("._")
+                && !name.starts_with('_')
+                && !prefixes.all(is_public_module)
         });
         let program = &mut self.project.program;
         let found = modules.filter_map(|(name, _)| {
@@ -120,9 +148,12 @@ impl Comparison<'_> {
         let (reason, span) = match (program.all(module), program.gap(module, false)) {
             (Some((_, false)), _) | (None, None) => return,
             (_, Some(gap)) => (gap.reason.to_string(), gap.span),
-            (Some(_), None) => ("a part of `__all__` is computed".into(), program.assignment(module, "__all__")),
+            (Some(_), None) => {
+                ("a part of `__all__` is computed".into(), program.assignment(module, "__all__"))
+            }
         };
-        let finding = Finding::new(Status::Unknown, name, Kind::Module, name, span.or(start).unwrap_or_default());
+        let finding =
+            Finding::new(Status::Unknown, name, Kind::Module, name, span.or(start).unwrap_or_default());
         self.diff.findings.push(finding.because(format!("it may have more members: {reason}")));
     }
 }

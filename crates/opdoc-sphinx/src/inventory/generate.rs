@@ -29,7 +29,11 @@ impl Walker<'_> {
             let cause = self.place(directive, written, self.scope.clone());
             let is_generated = written.is_none() && self.cause.is_some();
             if !is_generated && let Err(why) = self.project.summary_target(item, &self.scope) {
-                let kind = if self.scope.class.is_some() { Kind::Method } else { crate::coverage::kind_by_name(&why.name) };
+                let kind = if self.scope.class.is_some() {
+                    Kind::Method
+                } else {
+                    crate::coverage::kind_by_name(&why.name)
+                };
                 self.fail(why, kind, written.unwrap_or(cause.0), written);
                 continue;
             }
@@ -69,7 +73,10 @@ impl Walker<'_> {
             for wanted in std::mem::take(&mut self.wanted) {
                 let page = paths::join(&wanted.folder, &format!("{}.rst", wanted.name));
                 let is_kept = keeps_files && self.project.files().find(&page).is_some();
-                if is_kept || wanted.name.split('.').count() > NAME_LIMIT || !done.insert((wanted.name.clone(), wanted.template.clone(), wanted.is_recursive)) {
+                if is_kept
+                    || wanted.name.split('.').count() > NAME_LIMIT
+                    || !done.insert((wanted.name.clone(), wanted.template.clone(), wanted.is_recursive))
+                {
                     continue;
                 }
                 let Ok(target) = self.project.find(&wanted.name) else { continue };
@@ -97,7 +104,10 @@ impl Walker<'_> {
         for module in self.project.program.own_modules(&crate::coverage::is_public_module) {
             if !self.inventory.registered.contains_key(&module) {
                 self.begin(&page, Syntax::Rst);
-                self.indirect(&format!(".. automodule:: {module}\n   :members:\n   :undoc-members:\n").into(), (conf, None));
+                self.indirect(
+                    &format!(".. automodule:: {module}\n   :members:\n   :undoc-members:\n").into(),
+                    (conf, None),
+                );
             }
         }
     }

@@ -33,10 +33,14 @@ pub struct Walker<'a> {
 
 /// Whether text may hold a directive that registers something or leads to one.
 fn is_relevant(text: &str) -> bool {
-    let name_before = |at: usize| text[..at].trim_end().rsplit([' ', '\t', '\n', '{', ':']).next().unwrap_or_default();
+    let name_before =
+        |at: usize| text[..at].trim_end().rsplit([' ', '\t', '\n', '{', ':']).next().unwrap_or_default();
     let matters = |name: &str| {
         let name = name.to_ascii_lowercase();
-        name.starts_with("auto") || name.ends_with("include") || name == "currentmodule" || domain::kind_of(&name).is_some()
+        name.starts_with("auto")
+            || name.ends_with("include")
+            || name == "currentmodule"
+            || domain::kind_of(&name).is_some()
     };
     text.match_indices("::").chain(text.match_indices('}')).any(|(at, _)| matters(name_before(at)))
 }
@@ -101,13 +105,19 @@ impl<'a> Walker<'a> {
             (_, Some(kind), _) => self.by_hand(directive, kind),
             (_, _, Some(kind)) => self.auto(directive, kind),
             // An unknown directive may be one that shows its content as code.
-            _ if !directive.known && ["code", "example", "literal", "source"].iter().any(|it| name.contains(it)) => {}
+            _ if !directive.known
+                && ["code", "example", "literal", "source"].iter().any(|it| name.contains(it)) => {}
             _ => self.blocks(&directive.body),
         }
     }
 
     /// Where what a directive registers is reported, and the anchor for entries beside it.
-    pub fn place(&mut self, directive: &Directive, item: Option<Span>, scope: Scope) -> (Span, Option<usize>) {
+    pub fn place(
+        &mut self,
+        directive: &Directive,
+        item: Option<Span>,
+        scope: Scope,
+    ) -> (Span, Option<usize>) {
         if let Some(cause) = self.cause {
             return cause;
         }
@@ -135,7 +145,19 @@ impl<'a> Walker<'a> {
         let (span, anchor) = self.place(directive, None, self.scope.clone());
         for (name, module) in names.into_iter().filter(|_| is_indexed) {
             let is_direct = self.cause.is_none();
-            self.register(name, Registered { kind, module, span, anchor, is_direct, identity: None, empty: None, object: None });
+            self.register(
+                name,
+                Registered {
+                    kind,
+                    module,
+                    span,
+                    anchor,
+                    is_direct,
+                    identity: None,
+                    empty: None,
+                    object: None,
+                },
+            );
         }
         self.inside(inner, directive.option("module").is_some(), |walker| walker.blocks(&directive.body));
     }
@@ -167,12 +189,17 @@ impl<'a> Walker<'a> {
             after.enter_module(&directive.argument);
         }
         let place = self.place(directive, None, after.clone());
-        let options: Vec<_> = directive.options.iter().map(|it| (it.name.as_str(), it.value.as_str())).collect();
+        let options: Vec<_> =
+            directive.options.iter().map(|it| (it.name.as_str(), it.value.as_str())).collect();
         let written = directive.argument.lines().next().and_then(domain::split_signature);
-        let written = written.and_then(|(name, _)| directive.argument.exact_span_of(directive.argument.range_of(name)));
+        let written =
+            written.and_then(|(name, _)| directive.argument.exact_span_of(directive.argument.range_of(name)));
         match self.project.expand(&directive.name, &directive.argument, &options, &self.scope, false) {
             Ok(_) if directive.syntax == Syntax::Myst => {
-                let message = format!("in MyST, `{}` registers nothing unless it is within an `{{eval-rst}}` fence", directive.name);
+                let message = format!(
+                    "in MyST, `{}` registers nothing unless it is within an `{{eval-rst}}` fence",
+                    directive.name
+                );
                 self.inventory.diagnostics.push(Diagnostic::warning("myst-autodoc", message, place.0));
             }
             Ok(entry) => self.entry(&entry, Some(directive), place),
@@ -202,25 +229,37 @@ impl<'a> Walker<'a> {
         let declared = declare(entry.kind, &entry.path, Some(&entry.module), &self.scope);
         let body = directive.map_or(&[][..], |directive| &directive.body);
         if !entry.no_index {
-            let is_silent = entry.doc.is_empty() && entry.doc_unknown.is_none() && entry.alias_of.is_none() && body.is_empty();
+            let is_silent = entry.doc.is_empty()
+                && entry.doc_unknown.is_none()
+                && entry.alias_of.is_none()
+                && body.is_empty();
             let registered = Registered {
                 kind: entry.kind,
                 module: entry.module.clone(),
                 span,
                 anchor,
-                is_direct: directive.is_some() && (self.cause.is_none() || self.generates && self.scope.class.is_none()),
+                is_direct: directive.is_some()
+                    && (self.cause.is_none() || self.generates && self.scope.class.is_none()),
                 identity: Some(entry.identity.clone()),
                 empty: entry.span.filter(|_| is_silent),
                 object: entry.object.clone(),
             };
-            self.register(declared.as_ref().map_or_else(|| entry.full_name(), |it| it.full_name()), registered);
-            let undecided = entry.unknown.iter().map(|it| crate::Undecided { span: it.span.or(Some(span)), ..it.clone() });
+            self.register(
+                declared.as_ref().map_or_else(|| entry.full_name(), |it| it.full_name()),
+                registered,
+            );
+            let undecided = entry
+                .unknown
+                .iter()
+                .map(|it| crate::Undecided { span: it.span.or(Some(span)), ..it.clone() });
             self.inventory.undecided.extend(undecided);
         }
         for why in &entry.absent {
             let listed = directive.and_then(|it| it.option("members"));
-            let name = listed.and_then(|it| it.split(',').map(str::trim).find(|it| *it == domain::split(&why.name).1));
-            let written = listed.zip(name).and_then(|(listed, name)| listed.exact_span_of(listed.range_of(name)));
+            let name = listed
+                .and_then(|it| it.split(',').map(str::trim).find(|it| *it == domain::split(&why.name).1));
+            let written =
+                listed.zip(name).and_then(|(listed, name)| listed.exact_span_of(listed.range_of(name)));
             let kind = if entry.kind == Kind::Module { Kind::Function } else { Kind::Method };
             self.fail(why.clone(), kind, written.unwrap_or(span), written);
         }
@@ -267,7 +306,9 @@ impl<'a> Walker<'a> {
     fn nested(&mut self, span: Span, job: impl FnOnce(&mut Self)) {
         self.expansions += 1;
         if self.depth >= NESTING_LIMIT || self.expansions > EXPANSION_LIMIT {
-            let message = format!("includes and docstrings pass the limit of {NESTING_LIMIT} levels or {EXPANSION_LIMIT} in one page");
+            let message = format!(
+                "includes and docstrings pass the limit of {NESTING_LIMIT} levels or {EXPANSION_LIMIT} in one page"
+            );
             return self.inventory.diagnostics.push(Diagnostic::error("limit", message, span));
         }
         self.depth += 1;
@@ -276,7 +317,9 @@ impl<'a> Walker<'a> {
     }
 
     fn include(&mut self, directive: &Directive) {
-        if directive.option("literal").or(directive.option("code")).is_some() || directive.argument.starts_with('<') {
+        if directive.option("literal").or(directive.option("code")).is_some()
+            || directive.argument.starts_with('<')
+        {
             return;
         }
         let span = directive.argument.span().or(self.cause.map(|(span, _)| span)).unwrap_or(directive.span);
@@ -288,7 +331,9 @@ impl<'a> Walker<'a> {
         });
         let (text, file) = match included {
             Ok(included) => included,
-            Err(message) => return self.inventory.diagnostics.push(Diagnostic::warning("include", message, span)),
+            Err(message) => {
+                return self.inventory.diagnostics.push(Diagnostic::warning("include", message, span));
+            }
         };
         self.inventory.diagnostics.extend(file.fault());
         if is_relevant(&text) {

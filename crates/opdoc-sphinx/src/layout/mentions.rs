@@ -22,7 +22,9 @@ impl Mentions {
     pub fn of(files: &Files, layout: &Layout) -> Self {
         let mut mentions = Self::default();
         let pages = layout.docs.iter().flat_map(|docs| files.under(docs).chain(files.find(docs)));
-        let pages: Vec<_> = pages.filter(|it| !layout.is_dependency(it.path()) && (is_page(it) || it.path().ends_with(".txt"))).collect();
+        let pages: Vec<_> = pages
+            .filter(|it| !layout.is_dependency(it.path()) && (is_page(it) || it.path().ends_with(".txt")))
+            .collect();
         for page in opdoc_source::parallel::map(&pages, |page| page.derived(scan)) {
             for (name, module) in &page.0 {
                 if !mentions.names.contains(name) {

@@ -39,10 +39,13 @@ pub struct Layout {
 
 impl Layout {
     pub fn find(files: &Files, given: &Given) -> Self {
-        let is_wanted = |folder: &String| given.docs.iter().chain(&given.packages).any(|it| is_within(it, folder));
-        let dependencies = given.search.iter().filter(|it| !it.is_empty() && !is_wanted(it)).cloned().collect();
+        let is_wanted =
+            |folder: &String| given.docs.iter().chain(&given.packages).any(|it| is_within(it, folder));
+        let dependencies =
+            given.search.iter().filter(|it| !it.is_empty() && !is_wanted(it)).cloned().collect();
         let mut layout = Self { dependencies, ..Self::default() };
-        let mut own: Vec<&Arc<SourceFile>> = files.iter().filter(|it| !layout.is_dependency(it.path())).collect();
+        let mut own: Vec<&Arc<SourceFile>> =
+            files.iter().filter(|it| !layout.is_dependency(it.path())).collect();
         if own.is_empty() {
             layout.dependencies.clear();
             own = files.iter().collect();
@@ -75,28 +78,45 @@ impl Layout {
         let pages: Vec<&str> = own.iter().filter(|file| is_page(file)).map(|file| file.path()).collect();
         let mut confs: Vec<(&str, FileId)> = (own.iter())
             .filter(|file| paths::file_name(file.path()) == "conf.py")
-            .filter(|file| !own.iter().any(|it| it.path() == paths::join(file.path(), "../__init__.py")) || is_sphinx_conf(file))
+            .filter(|file| {
+                !own.iter().any(|it| it.path() == paths::join(file.path(), "../__init__.py"))
+                    || is_sphinx_conf(file)
+            })
             .map(|file| (paths::parent(file.path()), file.id()))
             .collect();
         confs.sort_by_key(|(folder, _)| {
-            (self.is_aside(folder), !self.is_in_docs_folder(folder), self.steps(folder).count(), !folder.ends_with("en"))
+            (
+                self.is_aside(folder),
+                !self.is_in_docs_folder(folder),
+                self.steps(folder).count(),
+                !folder.ends_with("en"),
+            )
         });
         if let Some(first) = given.first() {
-            let above = confs.iter().filter(|(folder, _)| is_within(first, folder)).max_by_key(|(folder, _)| folder.len());
+            let above = confs
+                .iter()
+                .filter(|(folder, _)| is_within(first, folder))
+                .max_by_key(|(folder, _)| folder.len());
             let below = confs.iter().find(|(folder, _)| is_within(folder, first));
             self.conf = above.or(below).map(|(_, conf)| *conf);
             self.docs = given.to_vec();
             return;
         }
         let has_pages = |folder: &str| pages.iter().any(|page| is_within(page, folder));
-        if let Some((folder, conf)) = confs.first().filter(|(folder, _)| !self.is_aside(folder) || confs.len() == 1) {
-            let has_text = own.iter().any(|file| is_within(file.path(), folder) && file.path().ends_with("index.txt"));
+        if let Some((folder, conf)) =
+            confs.first().filter(|(folder, _)| !self.is_aside(folder) || confs.len() == 1)
+        {
+            let has_text =
+                own.iter().any(|file| is_within(file.path(), folder) && file.path().ends_with("index.txt"));
             self.conf = Some(*conf);
-            self.docs = vec![if has_pages(folder) || has_text { folder } else { paths::parent(folder) }.into()];
+            self.docs =
+                vec![if has_pages(folder) || has_text { folder } else { paths::parent(folder) }.into()];
             return;
         }
         let named = pages.iter().flat_map(|page| page.match_indices('/').map(|(at, _)| &page[..at]));
-        let named = named.filter(|it| it.len() > self.root.len() && DOCS_FOLDERS.contains(&paths::file_name(it)) && !self.is_aside(it));
+        let named = named.filter(|it| {
+            it.len() > self.root.len() && DOCS_FOLDERS.contains(&paths::file_name(it)) && !self.is_aside(it)
+        });
         self.docs = vec![named.min_by_key(|folder| self.steps(folder).count()).unwrap_or(&self.root).into()];
     }
 }
@@ -106,7 +126,9 @@ fn is_page(file: &SourceFile) -> bool {
 }
 
 fn is_sphinx_conf(file: &SourceFile) -> bool {
-    file.text().lines().any(|line| ["extensions", "master_doc", "html_theme"].iter().any(|it| line.starts_with(it)))
+    file.text()
+        .lines()
+        .any(|line| ["extensions", "master_doc", "html_theme"].iter().any(|it| line.starts_with(it)))
 }
 
 /// Whether `path` is `folder` or lies below it.

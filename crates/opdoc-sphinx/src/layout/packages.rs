@@ -9,7 +9,8 @@ use opdoc_source::{Files, Language, SourceFile, archive, paths};
 use super::{Given, Layout, Mentions, is_within};
 
 const SOURCE_FOLDERS: [&str; 3] = ["src", "lib", "python"];
-const TOOL_FILES: &str = "setup conftest noxfile versioneer tasks fabfile manage conf ez_setup runtests __main__";
+const TOOL_FILES: &str =
+    "setup conftest noxfile versioneer tasks fabfile manage conf ez_setup runtests __main__";
 
 /// Something that could be imported from `base`.
 struct Candidate<'a> {
@@ -27,8 +28,15 @@ enum Shape {
 }
 
 impl Layout {
-    pub(super) fn find_packages(&mut self, files: &Files, own: &[&Arc<SourceFile>], given: &Given, mentions: &Mentions) {
-        let is_code = |file: &&&Arc<SourceFile>| file.language() == Language::Python && Some(file.id()) != self.conf;
+    pub(super) fn find_packages(
+        &mut self,
+        files: &Files,
+        own: &[&Arc<SourceFile>],
+        given: &Given,
+        mentions: &Mentions,
+    ) {
+        let is_code =
+            |file: &&&Arc<SourceFile>| file.language() == Language::Python && Some(file.id()) != self.conf;
         let code: Vec<&str> = own.iter().filter(is_code).map(|file| file.path()).collect();
         let root = [self.root.clone()];
         let mut search = BTreeSet::new();
@@ -36,9 +44,13 @@ impl Layout {
             let is_given = !given.packages.is_empty();
             let inside: Vec<&str> = code.iter().copied().filter(|file| is_within(file, path)).collect();
             let has_init = inside.iter().any(|file| is_init(file) && paths::parent(file) == path);
-            let is_named = mentions.has(paths::file_name(path)) && is_given && !self.holds_mentioned(path, &inside, mentions);
+            let is_named = mentions.has(paths::file_name(path))
+                && is_given
+                && !self.holds_mentioned(path, &inside, mentions);
             let found = match inside[..] {
-                [lone] if !is_init(lone) && (lone == path || paths::parent(lone) == path) => vec![self.lone_module(lone, mentions)],
+                [lone] if !is_init(lone) && (lone == path || paths::parent(lone) == path) => {
+                    vec![self.lone_module(lone, mentions)]
+                }
                 _ if is_named || has_init && (is_given || !self.holds_mentioned(path, &inside, mentions)) => {
                     vec![self.named_package(files, path, mentions)]
                 }
@@ -63,8 +75,9 @@ impl Layout {
 
     fn holds_mentioned(&self, folder: &str, code: &[&str], mentions: &Mentions) -> bool {
         let is_regular = |it: &Candidate| it.shape == Shape::Package || it.name == paths::file_name(folder);
-        !code.iter().any(|file| is_init(file) && paths::parent(file) == folder && mentions.has(paths::file_name(folder)))
-            && candidates(folder, code).iter().any(|it| mentions.has(it.name) && is_regular(it))
+        !code.iter().any(|file| {
+            is_init(file) && paths::parent(file) == folder && mentions.has(paths::file_name(folder))
+        }) && candidates(folder, code).iter().any(|it| mentions.has(it.name) && is_regular(it))
     }
 
     /// A pasted file can have any name, so it is the module that the pages are about.
@@ -84,7 +97,11 @@ impl Layout {
         while !matches!(folder, "" | "/") {
             longer = format!("{}.{longer}", paths::file_name(folder));
             let is_package = files.find(&paths::join(folder, "__init__.py")).is_some();
-            if mentions.has(&longer) || is_package && longer.ends_with(&format!("{}.{name}", paths::file_name(folder))) && !mentions.has(&name) {
+            if mentions.has(&longer)
+                || is_package
+                    && longer.ends_with(&format!("{}.{name}", paths::file_name(folder)))
+                    && !mentions.has(&name)
+            {
                 name = longer.clone();
             }
             folder = paths::parent(folder);
@@ -100,16 +117,23 @@ impl Layout {
     fn choose(&self, folder: &str, code: &[&str], mentions: &Mentions) -> Vec<Package> {
         let within = Self { root: folder.into(), ..Self::default() };
         let is_aside = |it: &Candidate| {
-            within.is_aside(it.base) || within.is_in_docs_folder(it.path) || TOOL_FILES.split(' ').any(|name| name == it.name)
+            within.is_aside(it.base)
+                || within.is_in_docs_folder(it.path)
+                || TOOL_FILES.split(' ').any(|name| name == it.name)
         };
         let mut all = candidates(folder, code);
         all.retain(|it| !is_aside(it));
-        all.sort_by_key(|it| (it.shape, within.steps(it.base).filter(|it| !SOURCE_FOLDERS.contains(it)).count()));
+        all.sort_by_key(|it| {
+            (it.shape, within.steps(it.base).filter(|it| !SOURCE_FOLDERS.contains(it)).count())
+        });
         let mut chosen: BTreeMap<&str, &Candidate> = BTreeMap::new();
         for candidate in all.iter().filter(|it| mentions.has(it.name)) {
             // A script or a subfolder may happen to share the name of a module of the standard library.
             let is_near = candidate.shape == Shape::Package || within.steps(candidate.base).count() <= 2;
-            if is_near && (!within.is_aside(candidate.path) || all.iter().all(|it| within.is_aside(it.path) || !mentions.has(it.name))) {
+            if is_near
+                && (!within.is_aside(candidate.path)
+                    || all.iter().all(|it| within.is_aside(it.path) || !mentions.has(it.name)))
+            {
                 chosen.entry(candidate.name).or_insert(candidate);
             }
         }
@@ -119,11 +143,15 @@ impl Layout {
         bases.extend(first.map(|it| it.base));
         let has_package = chosen.values().copied().chain(first).any(|it| it.shape != Shape::Module);
         for candidate in likely().filter(|it| bases.contains(&it.base)) {
-            let is_installed = paths::file_name(candidate.base) == "src" || archive::is_archive(candidate.base);
+            let is_installed =
+                paths::file_name(candidate.base) == "src" || archive::is_archive(candidate.base);
             let is_wanted = match candidate.shape {
                 Shape::Package => true,
                 Shape::Module => is_installed || !has_package,
-                Shape::Namespace => first.is_some_and(|it| it.shape == Shape::Namespace) && !SOURCE_FOLDERS.contains(&candidate.name),
+                Shape::Namespace => {
+                    first.is_some_and(|it| it.shape == Shape::Namespace)
+                        && !SOURCE_FOLDERS.contains(&candidate.name)
+                }
             };
             if is_wanted {
                 chosen.entry(candidate.name).or_insert(candidate);
@@ -167,8 +195,14 @@ fn import_folders(files: &Files, folder: &str) -> Vec<String> {
     if files.find(&paths::join(folder, "__init__.py")).is_some() || files.find(folder).is_some() {
         return vec![paths::parent(folder).into()];
     }
-    let first = files.under(folder).next().map_or("", |file| file.path()[folder.len()..].trim_start_matches('/'));
-    let top = first.split_once('/').map(|(top, _)| paths::join(folder, top)).filter(|top| files.find(&format!("{top}/PKG-INFO")).is_some());
+    let first =
+        files.under(folder).next().map_or("", |file| file.path()[folder.len()..].trim_start_matches('/'));
+    let top = first
+        .split_once('/')
+        .map(|(top, _)| paths::join(folder, top))
+        .filter(|top| files.find(&format!("{top}/PKG-INFO")).is_some());
     let tops = [folder.to_owned()].into_iter().chain(top);
-    tops.flat_map(|top| [paths::join(&top, "src"), top]).filter(|it| files.under(it).next().is_some()).collect()
+    tops.flat_map(|top| [paths::join(&top, "src"), top])
+        .filter(|it| files.under(it).next().is_some())
+        .collect()
 }

@@ -93,7 +93,9 @@ fn compare(args: &Args) -> Result<Outcome> {
 /// A slip of the hand must not turn some other file into a baseline.
 fn refuse_to_overwrite(path: &str) -> Result<()> {
     let old = String::from_utf8_lossy(&std::fs::read(path).unwrap_or_default()).into_owned();
-    if !old.trim().is_empty() && !["\"version\"", "\"missing\"", "\"stale\""].iter().all(|key| old.contains(key)) {
+    if !old.trim().is_empty()
+        && !["\"version\"", "\"missing\"", "\"stale\""].iter().all(|key| old.contains(key))
+    {
         bail!("{path} exists and is not a baseline; remove it, or name another file");
     }
     Ok(())
@@ -105,7 +107,8 @@ fn project_folder(args: &Args) -> Option<String> {
         return Some(args.root.clone().unwrap_or_default());
     };
     let first = input::workspace_path(Path::new(first));
-    let above = std::iter::successors(Some(first.as_str()), |path| (!path.is_empty()).then(|| paths::parent(path)));
+    let above =
+        std::iter::successors(Some(first.as_str()), |path| (!path.is_empty()).then(|| paths::parent(path)));
     let is_project = |folder: &&str| PROJECT_MARKERS.iter().any(|name| Path::new(folder).join(name).exists());
     let is_outside = first.starts_with("..") || Path::new(&first).is_absolute();
     let fallback = if is_outside && Path::new(&first).is_dir() { paths::parent(&first) } else { "" };
@@ -132,9 +135,16 @@ fn open(args: &Args) -> Result<(Files, Settings)> {
     for path in coverage.docs.iter_mut().chain(&mut coverage.package).chain(&mut coverage.search_path) {
         let holds = |path: &String| mounted.find(path).is_some() || mounted.under(path).next().is_some();
         let typed = input::workspace_path(Path::new(path));
-        let within_root = root.as_ref().filter(|_| !Path::new(path).exists()).map(|root| paths::join(root, &typed));
+        let within_root =
+            root.as_ref().filter(|_| !Path::new(path).exists()).map(|root| paths::join(root, &typed));
         *path = match [Some(typed), within_root].into_iter().flatten().find(holds) {
-            Some(known) if !opdoc_source::archive::is_archive(&known) && !known.is_empty() && mounted.find(&known).is_none() => known,
+            Some(known)
+                if !opdoc_source::archive::is_archive(&known)
+                    && !known.is_empty()
+                    && mounted.find(&known).is_none() =>
+            {
+                known
+            }
             _ => input::mount(&mut files, path)?,
         };
     }
