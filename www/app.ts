@@ -6,6 +6,10 @@ export interface MountOptions {
   /** Compact, with no use of storage or of the address bar. */
   embedded?: boolean;
   files?: { path: string; text: string }[];
+  /** Files as they were saved, archives included. They are added after `files`. */
+  saved?: { path: string; bytes: Uint8Array }[];
+  /** The fragment of a share link, to open in place of the files. */
+  link?: string;
   /** `preview`, `markdown`, `coverage`, `compare`, `migration` or `decorators`. */
   view?: string | undefined;
   /** `auto`, `light` or `dark`. */
@@ -20,6 +24,7 @@ export interface MountOptions {
 }
 
 export interface Mounted {
+  setTheme(theme: string): void;
   unmount(): void;
 }
 
@@ -27,7 +32,10 @@ let page: Promise<unknown> | undefined;
 
 export async function mount(container: HTMLElement, options: MountOptions): Promise<Mounted> {
   const root = container.getRootNode();
-  page ??= init();
+  page ??= init().catch((error: unknown) => {
+    page = undefined;
+    throw error;
+  });
   await Promise.all([page, root instanceof ShadowRoot && addStyles(root)]);
   if (options.height) container.style.setProperty("--opdoc-height", options.height);
   return mountPage(container, options);
@@ -36,7 +44,7 @@ export async function mount(container: HTMLElement, options: MountOptions): Prom
 function addStyles(root: ShadowRoot): Promise<unknown> {
   const link = document.createElement("link");
   link.rel = "stylesheet";
-  link.href = new URL("app.css", import.meta.url).href;
+  link.href = new URL("./app.css", import.meta.url).href;
   root.append(link);
   return new Promise((resolve, reject) => {
     link.onload = resolve;

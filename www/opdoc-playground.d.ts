@@ -3,6 +3,7 @@
 export default function init(): Promise<unknown>;
 
 export class Mounted {
+  setTheme(theme: string): void;
   unmount(): void;
 }
 

@@ -1,7 +1,7 @@
 // Passes the page's requests to the engine. The messages are those of opdoc-protocol's `wire` module.
 
-type Request =
-  | { load: { full: boolean } }
+type PageRequest =
+  | { load: [script: string, wasm: string] }
   | { ask: { workspace: number; name: string; query: unknown } }
   | { close: { workspace: number } };
 
@@ -11,7 +11,7 @@ interface Workspace {
 }
 
 interface Engine {
-  default(): Promise<unknown>;
+  default(options: { module_or_path: Promise<Response> }): Promise<unknown>;
   Workspace: new () => Workspace;
 }
 
@@ -19,10 +19,11 @@ const workspaces = new Map<number, Workspace>();
 let engine: Engine;
 let handled: Promise<void> = Promise.resolve();
 
-async function handle(request: Request): Promise<void> {
+async function handle(request: PageRequest): Promise<void> {
   if ("load" in request) {
-    engine = await import(new URL(`engine-${request.load.full ? "full" : "small"}.js`, import.meta.url).href);
-    await engine.default();
+    const wasm = fetch(request.load[1]);
+    engine = await import(/* @vite-ignore */ request.load[0]);
+    await engine.default({ module_or_path: wasm });
     postMessage("loaded");
   } else if ("close" in request) {
     workspaces.get(request.close.workspace)?.free();
@@ -35,7 +36,7 @@ async function handle(request: Request): Promise<void> {
   }
 }
 
-addEventListener("message", (event: MessageEvent<Request>) => {
+addEventListener("message", (event: MessageEvent<PageRequest>) => {
   handled = handled
     .then(() => handle(event.data))
     // The engine throws plain objects for its failures, so an Error is a trap.

@@ -5,6 +5,7 @@ pub mod convert;
 pub mod coverage;
 mod files;
 pub mod github;
+mod lessons;
 pub mod locate;
 #[cfg(feature = "python")]
 pub mod pages;
@@ -35,6 +36,7 @@ pub fn each_query(visitor: &mut impl QueryVisitor) {
     files::each_query(visitor);
     visitor.visit::<opdoc_protocol::settings::Configure>();
     visitor.visit::<opdoc_protocol::workspace::Problems>();
+    lessons::each_query(visitor);
     schemas::each_query(visitor);
     review::each_query(visitor);
     convert::each_query(visitor);

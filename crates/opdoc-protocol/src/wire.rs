@@ -5,19 +5,19 @@
 
 use serde::{Deserialize, Serialize};
 
-/// From the page. `P` is the host's form of a query or an answer.
+/// From the page. `P` is a query, in the host's form.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Request<P> {
-    /// The first request: loads the engine built with the `python` feature, or the one without.
-    Load { full: bool },
+    /// The first request: the addresses of an engine's script and of its WebAssembly.
+    Load(String, String),
     /// Asks the query called `name`. A workspace exists from its first mention.
     Ask { workspace: u32, name: String, query: P },
     /// Frees a workspace. It has no outcome.
     Close { workspace: u32 },
 }
 
-/// From the worker.
+/// From the worker. `P` is an answer, in the host's form.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Event<P> {

@@ -1,0 +1,72 @@
+use std::rc::Rc;
+
+use opdoc_protocol::workspace::ProblemList;
+use opdoc_protocol::{Problem, Severity};
+use yew::prelude::*;
+
+use super::Page;
+use super::parts::{Icon, failure, fix_button, remark};
+use crate::session::Session;
+use crate::state::Action;
+
+#[component]
+pub fn Problems(Page { session, state }: &Page) -> Html {
+    let answer = state.answers.problems.as_ref();
+    let outcome = answer.map(|it| it.outcome.clone());
+    let total = outcome.iter().flatten().map(|list| list.total).next();
+    let body = use_memo(outcome, |outcome| match outcome {
+        None => Html::default(),
+        Some(Err(why)) => failure(session, why),
+        Some(Ok(list)) => list_of(session, list),
+    });
+    let is_stale = answer.is_some_and(|it| it.revision != state.revision);
+    html! {
+        <section class="panel problems" aria-label="Problems">
+            <div class="bar">
+                <h2>{ "Problems" }</h2>
+                <span class="badge" aria-live="polite">{ total.filter(|total| *total > 0) }</span>
+            </div>
+            <div class="scroller" aria-disabled={is_stale.then_some("true")}>{ (*body).clone() }</div>
+        </section>
+    }
+}
+
+fn list_of(session: &Session, list: &Rc<ProblemList>) -> Html {
+    html! {
+        if list.total == 0 {
+            { remark("Nothing to report.") }
+        } else {
+            <ul class="rows">{ for list.problems.iter().map(|problem| problem_row(session, problem)) }</ul>
+            if list.total > list.problems.len() {
+                { remark(format!("And {} more. Those of the open file come first.", list.total - list.problems.len())) }
+            }
+        }
+    }
+}
+
+pub fn problem_row(session: &Session, problem: &Problem) -> Html {
+    let (icon, severity) = match problem.severity {
+        Severity::Error => (Icon::Error, "error"),
+        Severity::Warning => (Icon::Warning, "warning"),
+        Severity::Note => (Icon::Note, "note"),
+    };
+    let place = &problem.place;
+    let name = place.file.rsplit('/').next().unwrap_or_default();
+    let revision = |session: &Session| Some(session.state().answers.problems.as_ref()?.revision);
+    html! {
+        <li>
+            <button class={classes!("problem", severity)} title={place.file.clone()} onclick={session.act(Action::GoTo(place.clone()))}>
+                { icon.html() }
+                <span class="unseen">{ severity }{ ": " }</span>
+                <span>
+                    if let Some(operator) = problem.operator.as_ref().filter(|it| !problem.message.contains(*it)) {
+                        <b>{ operator }{ ": " }</b>
+                    }
+                    { &problem.message }{ " " }
+                    <small>{ format!("{} · {name}:{}", problem.code, place.line) }</small>
+                </span>
+            </button>
+            { for problem.fix.iter().map(|fix| fix_button(session, "Fix", fix, revision)) }
+        </li>
+    }
+}

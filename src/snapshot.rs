@@ -1,0 +1,122 @@
+//! What a link or a saved workspace holds. Every later release must read this format.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use opdoc_protocol::TextFile;
+use opdoc_protocol::schemas::{Format, OperatorId};
+use serde::{Deserialize, Serialize};
+
+pub const VERSION: u32 = 1;
+
+/// The user's files: what they started from, and what they have done to it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Project {
+    pub title: String,
+    /// Files that came as text, from an example or a link.
+    pub originals: BTreeMap<String, Rc<str>>,
+    /// The keys under which dropped files are stored, one for each drop.
+    pub uploads: Vec<String>,
+    /// `None` is a removed file.
+    pub edits: BTreeMap<String, Option<Rc<str>>>,
+}
+
+impl Project {
+    pub fn new(title: &str, files: &[TextFile]) -> Self {
+        let text = |file: &TextFile| file.text.trim_start_matches('\u{feff}').replace("\r\n", "\n").into();
+        let originals = files.iter().map(|file| (file.path.clone(), text(file))).collect();
+        Self { title: title.into(), originals, ..Self::default() }
+    }
+
+    /// A file's text, unless only the engine has it.
+    pub fn text(&self, path: &str) -> Option<&Rc<str>> {
+        self.edits.get(path).map_or_else(|| self.originals.get(path), Option::as_ref)
+    }
+
+    /// The paths for which there is [`Self::text`].
+    pub fn text_paths(&self) -> impl Iterator<Item = &String> {
+        let unedited = self.originals.keys().filter(|path| !self.edits.contains_key(*path));
+        unedited.chain(self.edits.iter().filter(|(_, text)| text.is_some()).map(|(path, _)| path))
+    }
+
+    /// Sets or removes a file. What is back as it was no longer counts as an edit.
+    pub fn set(&mut self, path: &str, text: Option<Rc<str>>) {
+        if self.originals.get(path) == text.as_ref() && (text.is_some() || self.uploads.is_empty()) {
+            self.edits.remove(path);
+        } else {
+            self.edits.insert(path.into(), text);
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum View {
+    Markdown,
+    Coverage,
+    Compare,
+    Migration,
+    Decorators,
+    #[default]
+    #[serde(other)]
+    Preview,
+}
+
+impl View {
+    pub const ALL: [Self; 6] =
+        [Self::Preview, Self::Markdown, Self::Coverage, Self::Compare, Self::Migration, Self::Decorators];
+
+    pub fn title(self) -> &'static str {
+        ["Markdown", "Coverage", "Compare", "Migration", "Decorators", "Preview"][self as usize]
+    }
+
+    pub fn name(self) -> String {
+        self.title().to_ascii_lowercase()
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|view| view.title().eq_ignore_ascii_case(name))
+    }
+}
+
+/// A project, and where the user is in it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Snapshot {
+    pub version: u32,
+    pub project: Project,
+    pub open: Option<String>,
+    pub view: View,
+    pub operator: Option<OperatorId>,
+    pub opset: Option<i64>,
+    pub format: Option<Format>,
+    /// The name of a built-in lesson, or the text of a lesson file.
+    pub lesson: Option<String>,
+    /// How many of its steps are done.
+    pub step: usize,
+}
+
+impl Default for Snapshot {
+    fn default() -> Self {
+        Self {
+            version: VERSION,
+            project: Project::default(),
+            open: None,
+            view: View::Preview,
+            operator: None,
+            opset: None,
+            format: None,
+            lesson: None,
+            step: 0,
+        }
+    }
+}
+
+impl Snapshot {
+    /// The files, with the first open.
+    pub fn of(title: &str, files: &[TextFile]) -> Self {
+        let open = files.first().map(|file| file.path.clone());
+        Self { project: Project::new(title, files), open, ..Self::default() }
+    }
+}
