@@ -101,6 +101,12 @@ fn a_cell_holds_all_of_its_text() {
 }
 
 #[test]
+fn no_stray_backtick_is_left_for_jekyll_to_pair_with_one_in_the_next_row() {
+    let page = page(json!([{"name": "A", "inputs": [{"name": "x", "description": "a ` b \\` c`"}]}]));
+    assert!(page.contains("| `x` | a &#96; b &#96; c&#96; |"));
+}
+
+#[test]
 fn a_doc_stays_inside_its_section() {
     assert_eq!(doc("```\n## B"), "<pre><code>## B\n</code></pre>");
     assert_eq!(doc("## B\nC\n---"), "<h4>B</h4>\n<h4>C</h4>");

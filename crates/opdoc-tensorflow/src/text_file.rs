@@ -42,14 +42,14 @@ impl TextFile {
         let text = file.text();
         let names_graph_op =
             text.split("graph_op_name").skip(1).any(|after| after.trim_start().starts_with(':'));
-        let is_op_list = !names_graph_op && starts_like_op_list(text);
-        if !is_op_list && !names_graph_op && !paths::file_name(file.path()).starts_with("api_def_") {
+        let is_api_def = names_graph_op || paths::file_name(file.path()).starts_with("api_def_");
+        if !is_api_def && !starts_like_op_list(text) {
             return read;
         }
-        let mistakes = if is_op_list {
-            pbtxt::entries(file, &OP_DEF, |entry| read.add_op(entry))
-        } else {
+        let mistakes = if is_api_def {
             pbtxt::entries(file, &API_DEF, |entry| read.add_layer(entry))
+        } else {
+            pbtxt::entries(file, &OP_DEF, |entry| read.add_op(entry))
         };
         read.diagnostics.extend(mistakes.into_iter().chain(file.fault()));
         read

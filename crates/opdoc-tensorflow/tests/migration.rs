@@ -73,6 +73,14 @@ fn a_commented_out_registration_is_not_edited() {
 }
 
 #[test]
+fn a_doc_in_a_branch_that_is_off_is_pointed_out() {
+    let source = "REGISTER_OP(\"A\").Doc(\"S.\");\n#ifdef GPU\nREGISTER_OP(\"B\").Doc(\"S.\");\n#endif";
+    let files = Files::from_iter([("ops.cc", source)]);
+    let [(_, note)] = &planned(&files).problems[..] else { panic!("expected one note") };
+    assert_eq!((note.severity, files[note.span.file].line(note.span.start)), (Severity::Note, 3));
+}
+
+#[test]
 fn a_doc_goes_however_it_is_written() {
     let head = "#define TEXT \"S.\"\nconstexpr char kDoc[] = \"S.\";\nREGISTER_OP(\"A\")";
     for text in [

@@ -70,6 +70,7 @@ fn an_error_is_placed_inside_its_string_and_spares_other_ops() {
         (r#".Attr("k: {int32, flaot}")"#, "flaot"),
         (r#".Attr("k: float = 0.1f")"#, "0.1f"),
         (r#".Attr("k: int >= 2 = 1")"#, "1"),
+        (r#".Attr("k: shape = { dim { sise: 1 } }")"#, "sise"),
         (r#".Input("x: T")"#, "T"),
         (r#".Input("x: M * float")"#, "M"),
         (r#".Input("x: float").Output("x: float")"#, "x"),
@@ -83,6 +84,14 @@ fn an_error_is_placed_inside_its_string_and_spares_other_ops() {
         );
         assert_eq!(names, ["A", "B"]);
     }
+}
+
+#[test]
+fn a_default_may_hold_a_line_break_that_cpp_has_unescaped() {
+    let (_, registry) =
+        read(&Files::from_iter([("a.cc", r#"REGISTER_OP("A").Attr("end: string = '\n'");"#)]));
+    let expected = Presence::Default(DefaultValue::String("\n".into()));
+    assert_eq!(registry.operators[0].attributes[0].presence, Ok(expected));
 }
 
 #[test]

@@ -68,13 +68,19 @@ impl<'a> Inline<'a> {
         let escape = || replace(1, format!("\\{}", &rest[..1]));
         let breaks_cell = |len: usize| context == Context::Cell && rest[..len].contains('|');
         match rest.as_bytes() {
+            [b'\\', b'`', ..] => replace(2, "&#96;".into()),
             [b'\\', next, ..] if next.is_ascii_punctuation() => keep(2),
             [b'`', ..] => {
                 let ticks = run_of_backticks(rest);
-                match closing_backticks(near, ticks) {
-                    Some(end) if breaks_cell(end) => replace(end + ticks, code(&rest[ticks..end])),
+                // To Jekyll, a backtick between spaces opens nothing, and an escaped one still does in a table.
+                let is_loose =
+                    rest.starts_with("` ") && before.chars().next_back().is_none_or(char::is_whitespace);
+                match closing_backticks(near, ticks).filter(|_| !is_loose) {
+                    Some(end) if breaks_cell(end) || ticks == 1 && rest[1..end].contains('`') => {
+                        replace(end + ticks, code(&rest[ticks..end]))
+                    }
                     Some(end) => keep(end + ticks),
-                    None => replace(ticks, "\\`".repeat(ticks)),
+                    None => replace(ticks, "&#96;".repeat(ticks)),
                 }
             }
             [b'$', ..] => match formula(near) {
@@ -210,8 +216,12 @@ pub fn plain(text: &str) -> String {
         let is_in_word = |side: Option<char>| side.is_some_and(char::is_alphanumeric);
         let is_markup = match character {
             '_' => !is_in_word(text[..at].chars().next_back()) || !is_in_word(text[at + 1..].chars().next()),
-            other => "\\`*[]<|#${".contains(other),
+            other => "\\*[]<|#${".contains(other),
         };
+        if character == '`' {
+            escaped.push_str("&#96;");
+            continue;
+        }
         // A leading underscore, as internal ops have, is harmless alone.
         if is_markup && !(at == 0 && character == '_') {
             escaped.push('\\');

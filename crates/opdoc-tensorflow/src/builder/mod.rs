@@ -99,7 +99,8 @@ impl Op {
             Call::Deprecated(Err(why)) | Call::Unreadable(why) => gap(Part::Anything, why),
             Call::Attr(Ok(spec)) => {
                 let mut attr = AttrDef::default();
-                let parsed = Spec::new(spec, at).attr(&mut attr);
+                let parsed =
+                    Spec::new(spec, at).attr(&mut attr).map(|warning| self.diagnostics.extend(warning));
                 if self.accept(parsed, &attr.name, attr.at.whole, Part::Attributes) {
                     self.def.attrs.push(attr);
                 }

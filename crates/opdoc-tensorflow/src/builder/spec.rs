@@ -91,8 +91,8 @@ impl<'a> Spec<'a> {
         }
     }
 
-    /// Fills in as much of `attr` as is well formed.
-    pub fn attr(mut self, attr: &mut AttrDef) -> Result<()> {
+    /// Fills in as much of `attr` as is well formed. It may succeed with a warning.
+    pub fn attr(mut self, attr: &mut AttrDef) -> Result<Option<Diagnostic>> {
         attr.at = At::new(self.span(self.rest));
         let name = self.name().filter(|_| self.eat(":")).ok_or_else(|| {
             self.error(
@@ -134,18 +134,25 @@ impl<'a> Spec<'a> {
             self.skip(number.len());
         }
         if !self.eat("=") {
-            return self.end(&hint);
+            return self.end(&hint).map(|()| None);
         }
         attr.at.default = self.span(self.rest);
-        attr.default = Some(default_value(self.rest, field, is_list).ok_or_else(|| {
+        let (default, skipped) = default_value(self.rest, field, is_list).ok_or_else(|| {
             let example = example_of(base);
             let example = if is_list { format!("[{example}]") } else { example.into() };
             self.error(
                 format!("Could not parse default value '{}'; write it like `{example}`", self.rest),
                 self.rest,
             )
-        })?);
-        Ok(())
+        })?;
+        attr.default = Some(default);
+        Ok(skipped.map(|word| {
+            Diagnostic::warning(
+                "invalid-spec",
+                format!("TensorFlow ignores `{word}` in this default"),
+                self.span(word),
+            )
+        }))
     }
 
     /// Keywords match by prefix, as they do in TensorFlow.
@@ -261,13 +268,13 @@ pub fn is_name_part(character: char) -> bool {
     character.is_ascii_alphanumeric() || character == '_'
 }
 
-fn default_value(text: &str, field: &str, is_list: bool) -> Option<Message> {
+fn default_value<'a>(text: &'a str, field: &str, is_list: bool) -> Option<(Message, Option<&'a str>)> {
     if !is_list {
         return pbtxt::spec_value(text, &ATTR_VALUE, field);
     }
     let is_bracketed = text.starts_with('[') && text.trim_end().ends_with(']');
-    let list = pbtxt::spec_value(text, &LIST_VALUE, field).filter(|_| is_bracketed)?;
-    Some(Message::new(&ATTR_VALUE).with("list", [Value::Message(list)]))
+    let (list, skipped) = pbtxt::spec_value(text, &LIST_VALUE, field).filter(|_| is_bracketed)?;
+    Some((Message::new(&ATTR_VALUE).with("list", [Value::Message(list)]), skipped))
 }
 
 fn example_of(base: &str) -> &'static str {

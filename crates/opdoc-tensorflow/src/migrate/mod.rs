@@ -1,14 +1,16 @@
 //! Moves `.Doc` text into ApiDef files.
 
 mod excluded;
+mod parts;
 mod removal;
 mod verify;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::sync::Arc;
 
 use opdoc_schema::Part;
-use opdoc_source::{Diagnostic, Edit, FileId, Files, Language, Severity, Span, paths};
+use opdoc_source::{Diagnostic, Edit, FileId, Files, Language, Severity, SourceFile, Span, paths};
 
 use crate::{ApiDef, Layer, Library, Op, OpDef, TextFile};
 
@@ -49,6 +51,7 @@ pub fn plan(files: &Files, library: &Library, options: &Options<'_>) -> Plan {
         let errors = file.diagnostics.iter().filter(|it| it.severity == Severity::Error).cloned();
         let lost = file.value.lost.iter().map(|it| Diagnostic::error("unresolved", &it.reason, it.span));
         plan.problems.extend(errors.chain(lost).map(|problem| (None, problem)));
+        plan.problems.extend(inactive_doc(&files[file.file], &file.value.ops).map(|note| (None, note)));
     }
     let mut excluded: BTreeSet<&str> = excluded::excluded(options.defines).collect();
     excluded.extend(options.exclude.iter().map(String::as_str));
@@ -116,6 +119,27 @@ impl Plan {
     }
 }
 
+/// The first `.Doc` call that belongs to none of a file's ops, as those in an `#ifdef` that is off do not.
+fn inactive_doc(file: &SourceFile, ops: &[Arc<Op>]) -> Option<Diagnostic> {
+    let text = file.text();
+    let parts = if text.contains("#if") { parts::parts(text, 0..text.len()) } else { Vec::new() };
+    let is_doc = |window: &&[(_, Range<usize>)]| {
+        window.iter().map(|(_, part)| &text[part.clone()]).eq([".", "Doc", "("])
+    };
+    let calls = parts.windows(3).filter(is_doc).map(|window| file.span(window[1].1.clone()));
+    let read: BTreeSet<Span> = ops.iter().filter_map(|op| Some(op.doc.as_ref()?.1)).collect();
+    let mut unread =
+        calls.filter(|call| !read.range(..*call).next_back().is_some_and(|it| it.contains(*call)));
+    let first = unread.next()?;
+    let others = match unread.count() {
+        0 => String::new(),
+        count => format!(", like {count} more in this file"),
+    };
+    let message =
+        format!("this doc is not part of the build, so it stays{others}; use --define to turn an #if on");
+    Some(Diagnostic::note("not-migrated", message, first))
+}
+
 /// Docs that were not read in full must not be written: the file would pass for their copy.
 fn check_readable(files: &Files, op: &Op) -> Result<(), String> {
     let pieces = op.doc.iter().filter_map(|(text, _)| text.as_ref().ok()).flat_map(|text| text.pieces());
@@ -124,7 +148,10 @@ fn check_readable(files: &Files, op: &Op) -> Result<(), String> {
         return Err(fault.message);
     }
     let gap = op.gaps.iter().find(|gap| gap.part == Part::Anything || op.doc.is_some());
-    match (op.unknown_doc().or(gap.map(|gap| &gap.unknown)), op.diagnostics.first()) {
+    match (
+        op.unknown_doc().or(gap.map(|gap| &gap.unknown)),
+        op.diagnostics.iter().find(|it| it.severity == Severity::Error),
+    ) {
         (Some(unknown), _) => Err(unknown.reason.clone()),
         (None, Some(error)) => Err(format!("TensorFlow would refuse the op: {}", error.message)),
         (None, None) => Ok(()),

@@ -45,22 +45,27 @@ pub fn entries(file: &SourceFile, kind: &'static Kind, mut take: impl FnMut(Entr
     parser.scan.diagnostics
 }
 
-/// The values of a field as an attr spec writes its default. TensorFlow reads these with a simpler parser.
-pub fn spec_value(text: &str, kind: &'static Kind, field: &str) -> Option<Message> {
+/// The values of a field as an attr spec writes its default, and the first word that was skipped.
+///
+/// TensorFlow reads these with a simpler parser, which passes over any word that it does not know.
+pub fn spec_value<'a>(text: &'a str, kind: &'static Kind, field: &str) -> Option<(Message, Option<&'a str>)> {
     let mut parser = Parser::new(text, FileId::default(), true);
     let mut message = Message::new(kind);
     parser.values(&mut message, kind.index_of(field), 0).ok()?;
-    (parser.scan.peek().ok()?.is_none() && parser.scan.diagnostics.is_empty()).then_some(message)
+    parser.fields(&mut Message::new(&ANYTHING), None, 0).ok()?;
+    (parser.scan.peek().ok()?.is_none() && parser.scan.diagnostics.is_empty())
+        .then_some((message, parser.skipped))
 }
 
 struct Parser<'a> {
     scan: Scanner<'a>,
     is_spec: bool,
+    skipped: Option<&'a str>,
 }
 
 impl<'a> Parser<'a> {
     fn new(text: &'a str, file: FileId, is_spec: bool) -> Self {
-        Self { scan: Scanner { text, at: 0, file, diagnostics: Vec::new() }, is_spec }
+        Self { scan: Scanner { text, at: 0, file, diagnostics: Vec::new() }, is_spec, skipped: None }
     }
 
     fn resume_after(&mut self, at: usize) {
@@ -83,7 +88,10 @@ impl<'a> Parser<'a> {
         self.scan.word()?;
         self.scan.eat(b':')?;
         self.braces(message, 0)?;
-        self.scan.at += usize::from(self.scan.rest().starts_with([',', ';']));
+        let after = self.scan.rest().trim_start();
+        if after.starts_with([',', ';']) {
+            self.scan.at = self.scan.text.len() - after.len() + 1;
+        }
         Ok(())
     }
 
@@ -115,6 +123,11 @@ impl<'a> Parser<'a> {
                 return Err(self.scan.expected("a field name"));
             }
             let mut index = kind.index_of(name);
+            if self.is_spec && index.is_none() && !name.contains(['.', '+', '-']) {
+                self.skipped.get_or_insert(name);
+                self.scan.eat(b':')?;
+                continue;
+            }
             let mistake = match index.map(|index| (index, kind.fields[index].2)) {
                 None if kind.fields.is_empty() => None,
                 None => {
@@ -138,7 +151,7 @@ impl<'a> Parser<'a> {
             let count = message.fields.len();
             self.values(message, index, depth)?;
             seen |= index.filter(|_| message.fields.len() > count).map_or(0, |index| 1 << index);
-            let _ = self.scan.eat(b',')? || self.scan.eat(b';')?;
+            let _ = !self.is_spec && (self.scan.eat(b',')? || self.scan.eat(b';')?);
         }
         Ok(())
     }
@@ -202,7 +215,8 @@ impl<'a> Parser<'a> {
                 (symbol.copied().map(Value::Symbol), "`VISIBLE`, `HIDDEN` or `SKIP`")
             }
         };
-        value.ok_or_else(|| {
+        let allows_plus = self.is_spec && !matches!(expected, Type::Dtype);
+        value.filter(|_| allows_plus || !word.starts_with('+')).ok_or_else(|| {
             self.scan.at -= word.len();
             self.scan.expected(description)
         })
@@ -245,7 +259,7 @@ impl<'a> Parser<'a> {
         }
         let mut end = self.scan.at;
         while matches!(self.scan.peek()?, Some(b'"' | b'\'')) {
-            let inside = self.scan.quoted()?;
+            let inside = self.scan.quoted(self.is_spec)?;
             let bytes = unescape(&self.scan.text[inside.clone()]).map_err(|escape| {
                 self.scan.error(
                     "this is not a valid escape",

@@ -79,13 +79,14 @@ impl<'a> Scanner<'a> {
     }
 
     /// The range within the quotes of the string that is next.
-    pub fn quoted(&mut self) -> Result<Range<usize>> {
+    pub fn quoted(&mut self, spans_lines: bool) -> Result<Range<usize>> {
         let (bytes, start) = (self.text.as_bytes(), self.at);
         let mut at = start + 1;
         loop {
             match bytes.get(at) {
                 Some(byte) if *byte == bytes[start] => break,
                 Some(b'\\') if bytes.get(at + 1).is_some_and(|next| *next != b'\n') => at += 2,
+                Some(b'\n') if spans_lines => at += 1,
                 None | Some(b'\n') => {
                     return Err(self.error("this string is not closed on its line", start..at));
                 }
