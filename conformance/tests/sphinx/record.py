@@ -11,11 +11,19 @@ from pathlib import Path
 from sphinx.application import Sphinx
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
+# Nothing is fetched and no example is run. Neither changes what is registered.
+OFFLINE = """
+intersphinx_mapping = {}
+extensions = [name for name in extensions if not any(
+    word in name for word in ("sphinx_gallery", "nbsphinx", "IPython", "plot_directive", "texext")
+)]
+"""
+
 
 def main() -> None:
     docs, out = (Path(argument).resolve() for argument in sys.argv[1:])
     with (docs / "conf.py").open("a") as conf:
-        conf.write("\nintersphinx_mapping = {}\n")
+        conf.write(OFFLINE)
     os.chdir(docs)
     with tempfile.TemporaryDirectory() as build, patch_docutils(docs), docutils_namespace():
         app = Sphinx(docs, docs, build, f"{build}/doctrees", "dummy", status=None)

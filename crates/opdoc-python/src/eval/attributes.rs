@@ -3,6 +3,7 @@
 use super::{Flow, Stop};
 use crate::Program;
 use crate::code::Name;
+use crate::reflect::Nature;
 use crate::value::*;
 
 impl Program {
@@ -197,7 +198,7 @@ impl Program {
         Ok(match self.kind(&value) {
             Some(Kind::Wrapped { is_static: true, function }) => function.clone(),
             Some(Kind::Wrapped { function, .. }) => bind(self, &function.clone(), class.into()),
-            Some(Kind::Function(_) | Kind::Stock { .. }) if is_instance => {
+            Some(Kind::Function(_) | Kind::Stock { .. }) if is_instance && name != "__new__" => {
                 bind(self, &value, receiver.clone())
             }
             Some(&Kind::Instance(descriptor))
@@ -205,8 +206,29 @@ impl Program {
             {
                 Value::Unknown
             }
-            _ => value,
+            _ => self.as_seen_on(class, value),
         })
+    }
+
+    /// What a class gives for a descriptor of the project's own, whose `__get__` may compute something else.
+    pub(crate) fn as_seen_on(&mut self, class: Id, value: Value) -> Value {
+        let getter = self.class_of(&value).filter(|_| self.class(class).is_some());
+        let getter =
+            getter.and_then(|descriptor| self.own(self.holder(descriptor, "__get__")?, "__get__")).cloned();
+        let Some((getter, Kind::Function(function))) =
+            getter.as_ref().and_then(|it| Some((it, self.kind(it)?)))
+        else {
+            return value;
+        };
+        let source = function.code.source(&self.files()[function.code.span.file]);
+        if source.contains("return self\n") || source.contains("return self ") || source.contains("super(") {
+            return value;
+        }
+        match self.call(getter, Arguments::of([value.clone(), Value::None, class.into()])) {
+            Ok(Value::Unknown) if self.plain_nature(&value) != Nature::Property => Value::Data,
+            Ok(seen) if self.plain_nature(&value) != Nature::Property => seen,
+            _ => value,
+        }
     }
 
     /// Why a class may have members that reading cannot see.

@@ -168,7 +168,17 @@ impl Program {
         if self.derives_from(class, "builtins.type") || self.derives_from(class, "enum.Enum") {
             return Ok(if arguments.positional.len() == 1 { Value::Data } else { Value::Unknown });
         }
-        let instance = Value::from(self.create(Kind::Instance(class)));
+        let own_new = self.holder(class, "__new__").and_then(|holder| self.resolve(holder, "__new__"));
+        let made = match own_new.filter(|new| self.function_within(new).is_some()) {
+            Some(new) => self.call(&new, arguments.clone().after(class.into())).unwrap_or(Value::Unknown),
+            None => Value::None,
+        };
+        let decorates = self.plain_nature(&arguments.at(0)) == Nature::Function;
+        let instance = match self.class_of(&made) {
+            Some(actual) if self.mro(actual).contains(&class) => made,
+            _ if made.id().is_some() || made == Value::Unknown && decorates => return Ok(made),
+            _ => self.create(Kind::Instance(class)).into(),
+        };
         if let Some(init) = self.holder(class, "__init__").and_then(|holder| self.resolve(holder, "__init__"))
         {
             // Its checks may reject our vague arguments; the real ones pass.
@@ -204,7 +214,13 @@ impl Program {
             "builtins.classmethod.__init__" | "builtins.staticmethod.__init__" => {
                 self.copy_identity(&receiver, &arguments.at(1));
             }
-            _ => return Ok(if path.ends_with(".__new__") { Value::Unknown } else { Value::Data }),
+            _ if path.ends_with(".__new__") => {
+                let class = receiver
+                    .id()
+                    .filter(|it| self.class(*it).is_some() && !self.derives_from(*it, "builtins.type"));
+                return Ok(class.map_or(Value::Unknown, |class| self.create(Kind::Instance(class)).into()));
+            }
+            _ => return Ok(Value::Data),
         }
         Ok(Value::None)
     }

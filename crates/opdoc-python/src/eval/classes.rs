@@ -156,8 +156,38 @@ impl Program {
                 }
             }
         }
+        self.add_implicit_members(id, bases);
         self.name_descriptors(id);
         Ok(())
+    }
+
+    /// What `type` itself puts in a class.
+    fn add_implicit_members(&mut self, id: Id, bases: &[Value]) {
+        let has = |name| self.own(id, name).is_some();
+        let is_fixed = ["builtins.tuple", "builtins.int", "builtins.bytes", "builtins.type"]
+            .iter()
+            .any(|it| self.derives_from(id, it));
+        let is_first = !has("__slots__")
+            && self.holder(id, "__weakref__").is_none()
+            && !bases.iter().any(|it| self.is_unreadable(it));
+        let implicit = [
+            ("__dict__", is_first && !self.derives_from(id, "builtins.BaseException")),
+            ("__hash__", has("__eq__") && !has("__hash__")),
+            ("__annotations__", self.class(id).is_some_and(|class| !class.annotated.is_empty())),
+        ];
+        if is_first && !is_fixed {
+            let slot = self.stock_member(Nature::Descriptor, true, "__weakref__");
+            self.bind(id, "__weakref__", slot, How::Generated, None);
+        }
+        for (name, _) in implicit.into_iter().filter(|(_, applies)| *applies) {
+            self.bind(
+                id,
+                name,
+                if name == "__hash__" { Value::None } else { Value::Data },
+                How::Generated,
+                None,
+            );
+        }
     }
 
     fn is_typed_dict(&self, bases: &[Value]) -> bool {

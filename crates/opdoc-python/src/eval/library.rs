@@ -18,6 +18,7 @@ impl Program {
             "typing.TYPE_CHECKING" => Value::Bool(false),
             "sys.platform" => Value::string("linux"),
             "os.name" => Value::string("posix"),
+            "sys.hexversion" => Value::Int(0x030b_09f0),
             "sys.version_info" => {
                 self.sequence(SequenceKind::Tuple, vec![Value::Int(3), Value::Int(11), Value::Int(9)], false)
             }

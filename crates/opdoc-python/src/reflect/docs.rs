@@ -140,6 +140,22 @@ impl Program {
                 None => {}
             }
         }
+        // An alias also inherits under the name that it was defined with.
+        if let Some(Kind::Function(Function { code, class: Some(class), .. })) = self.kind(value)
+            && code.name != name
+            && self.own(*class, &code.name) == Some(value)
+        {
+            let (class, name) = (*class, code.name.clone());
+            return self.inherited_doc(value, Some(class), &name);
+        }
+        // Sphinx asks each base for the name, and a class answers with its metaclass's member too.
+        let is_of_metaclass = |class| match name {
+            "register" => self.derives_from(class, "abc.ABC"),
+            _ => self.class(class).is_some() && ["__call__", "__or__", "__ror__", "mro"].contains(&name),
+        };
+        if owner.is_some_and(is_of_metaclass) {
+            return Doc::Elsewhere;
+        }
         let bases = value.id().map_or(&[][..], |id| self.mro(id)).to_vec();
         for base in bases.iter().skip(1).take(bases.len().saturating_sub(2)) {
             match self.doc(&(*base).into()) {

@@ -49,6 +49,10 @@ impl Program {
         }
         holders.extend(self.module(owner).into_iter().flat_map(|module| &module.stars));
         let (mut members, mut seen) = (Vec::new(), FxHashSet::default());
+        for (name, slot, span) in self.inherited_slots(owner) {
+            seen.insert(name.clone());
+            members.push(Member { name, value: Some(slot), holder: owner, span: Some(span) });
+        }
         for &holder in &holders {
             let is_stock = self.class(holder).is_some_and(|class| class.stock.is_some());
             let is_star = holder != owner && self.module(owner).is_some();
@@ -60,7 +64,7 @@ impl Program {
             for (name, span) in names.map(|(name, it)| (name.clone(), it.span)).collect::<Vec<_>>() {
                 if seen.insert(name.clone()) {
                     self.budget.renew();
-                    let value = self.resolve(holder, &name);
+                    let value = self.resolve(holder, &name).map(|value| self.as_seen_on(owner, value));
                     members.push(Member { name, value, holder, span: (!is_stock).then_some(span) });
                 }
             }
@@ -76,7 +80,9 @@ impl Program {
             };
             let notes = self.notes(holder);
             let commented = notes.into_iter().flatten().filter(|(_, note)| note.comment.is_some());
-            let commented = commented.map(|(name, _)| name).filter(|_| self.class(holder).is_some());
+            let commented = commented
+                .map(|(name, _)| name)
+                .filter(|_| self.class(holder).is_some() && !self.has_moved(holder));
             for name in annotated.iter().chain(commented) {
                 // What a base has a value for belongs to the base, even if it is annotated again here.
                 if self.holder(owner, name).is_none() && seen.insert(name.clone()) {
@@ -87,6 +93,17 @@ impl Program {
         }
         members.sort_by(|a, b| a.name.cmp(&b.name));
         members
+    }
+
+    /// Sphinx reads `__slots__` as an attribute, and so takes the nearest base's slots for the class's own.
+    fn inherited_slots(&self, class: Id) -> Vec<(Name, Value, Span)> {
+        let Some(base) = self.holder(class, "__slots__").filter(|base| *base != class) else {
+            return Vec::new();
+        };
+        let slots = self[base].names.iter().filter(|(_, binding)| {
+            matches!(self.kind(&binding.value), Some(Kind::Stock { path, .. }) if path == "slot")
+        });
+        slots.map(|(name, binding)| (name.clone(), binding.value.clone(), binding.span)).collect()
     }
 
     /// A module's `__dir__` replaces its list of names.

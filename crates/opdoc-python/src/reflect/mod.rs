@@ -7,7 +7,7 @@ mod settings;
 mod signature;
 mod trace;
 
-use opdoc_source::Span;
+use opdoc_source::{Span, Text};
 
 pub use self::docs::{Doc, clean_docstring};
 pub use self::exports::Export;
@@ -136,7 +136,7 @@ impl Program {
 
     fn attribute_of_class(&mut self, id: Id, name: &str) -> Lookup {
         if let Some(value) = self.holder(id, name).and_then(|holder| self.resolve(holder, name)) {
-            return Lookup::Found(value);
+            return Lookup::Found(self.as_seen_on(id, value));
         }
         let stubs: Vec<Id> = self.stubs_of(id);
         if let Some(value) = stubs.into_iter().find_map(|stub| self.resolve(stub, name)) {
@@ -306,6 +306,19 @@ impl Program {
     pub fn note(&self, owner: Id, name: &str, is_wanted: impl Fn(&Note) -> bool) -> Option<&Note> {
         let mut owners = [owner].into_iter().chain(self.mro(owner).iter().skip(1).copied());
         owners.find_map(|owner| self.notes(owner)?.get(name).filter(|note| is_wanted(note)))
+    }
+
+    /// The doc comment of `owner.name`, or with `inherited` that of a base. Tools look for it in the module that
+    /// a class claims as its `__module__`, so a class that claims another has none.
+    pub fn comment(&self, owner: Id, name: &str, inherited: bool) -> Option<&Text> {
+        let bases = self.mro(owner).iter().skip(1).copied().filter(|_| inherited);
+        let mut owners = [owner].into_iter().chain(bases).filter(|owner| !self.has_moved(*owner));
+        owners.find_map(|owner| self.notes(owner)?.get(name)?.comment.as_ref())
+    }
+
+    fn has_moved(&self, class: Id) -> bool {
+        let home = self.class(class).and_then(|class| self.module(class.module?));
+        home.is_some_and(|home| self.own(class, "__module__").and_then(Value::as_str) != Some(&home.name))
     }
 
     pub fn notes(&self, owner: Id) -> Option<&crate::code::Notes> {

@@ -2,6 +2,8 @@
 
 use opdoc_python::{Doc, Id, Lookup, Member, Name, Nature, Value};
 
+use opdoc_source::Text;
+
 use super::options::Names;
 use super::{Documenter, Entry, Target, Undecided, Unresolved};
 use crate::Kind;
@@ -139,24 +141,19 @@ impl Documenter<'_> {
         entry.unknown.push(Undecided { name: full, kind, reason, span: None, identity: None });
     }
 
-    fn has_comment(&self, owner: &Owner, member: &Member) -> bool {
-        let program = &self.project.program;
+    fn comment(&self, owner: &Owner, member: &Member) -> Option<&Text> {
         let inherits =
             member.value.is_none() || self.project.config.flag("autodoc_inherit_docstrings") != Some(false);
-        let own = program.notes(owner.id).and_then(|notes| notes.get(&member.name));
-        own.is_some_and(|note| note.comment.is_some())
-            || inherits && program.note(owner.id, &member.name, |note| note.comment.is_some()).is_some()
+        self.project.program.comment(owner.id, &member.name, inherits)
     }
 
     fn doc_of_member(&mut self, owner: &Owner, member: &Member) -> Doc {
-        let has_comment = self.has_comment(owner, member);
+        if let Some(comment) = self.comment(owner, member) {
+            return Doc::Text(comment.clone().into());
+        }
         let inherits = self.project.config.flag("autodoc_inherit_docstrings") != Some(false);
         let program = &mut self.project.program;
         match &member.value {
-            _ if has_comment => {
-                let note = program.note(owner.id, &member.name, |note| note.comment.is_some());
-                note.and_then(|note| note.comment.clone()).map_or(Doc::None, |text| Doc::Text(text.into()))
-            }
             Some(value) if inherits => program.inherited_doc(value, Some(owner.id), &member.name),
             Some(value) => program.doc(value),
             None => Doc::None,
@@ -189,8 +186,7 @@ impl Documenter<'_> {
             return Verdict::Drop;
         }
         let program = &mut self.project.program;
-        let has_own_comment =
-            program.notes(owner.id).and_then(|it| it.get(name)).is_some_and(|it| it.comment.is_some());
+        let has_own_comment = program.comment(owner.id, name, false).is_some();
         if member.holder != owner.id
             && member.value.is_some()
             && !has_own_comment
@@ -250,12 +246,12 @@ impl Documenter<'_> {
                 Some(skips) => return if skips { Verdict::Drop } else { Verdict::Keep },
                 None if matches!(verdict, Verdict::Unknown(_)) => {}
                 None => {
-                    let reason = "an `autodoc-skip-member` handler cannot be followed in full; where it cannot, it is taken to change nothing";
+                    let reason = "an `autodoc-skip-member` handler cannot be followed for some members, and is taken to leave them be";
                     if entry.unknown.iter().all(|it| it.reason != reason) {
-                        let span = program.definition(hook).or(config.span);
+                        let (name, span) = (entry.full_name(), program.definition(hook).or(config.span));
                         entry.unknown.push(Undecided {
-                            name: "conf.py".into(),
-                            kind: Kind::Module,
+                            name,
+                            kind: entry.kind,
                             reason: reason.into(),
                             span,
                             identity: None,
@@ -274,7 +270,7 @@ impl Documenter<'_> {
         member: &Member,
         target: &Target,
     ) -> Result<Option<Kind>, ()> {
-        let is_variable = member.value.is_none() || self.has_comment(owner, member);
+        let is_variable = member.value.is_none() || self.comment(owner, member).is_some();
         let kind = self.project.natural_kind(target);
         let program = &mut self.project.program;
         let value = member.value.as_ref().unwrap_or(&Value::Data);

@@ -197,11 +197,9 @@ impl Documenter<'_> {
         let Project { program, config, .. } = &mut *self.project;
         let name = split(&target.path).1;
         let is_variable = matches!(entry.kind, Kind::Attribute | Kind::Data);
-        let comment = target.owner.and_then(|owner| match is_variable {
-            true => program.note(owner, name, |note| note.comment.is_some()),
-            false => program.notes(owner)?.get(name),
-        });
-        if let Some(comment) = comment.and_then(|note| note.comment.clone()) {
+        if let Some(comment) =
+            target.owner.and_then(|owner| program.comment(owner, name, is_variable)).cloned()
+        {
             return vec![Doc::Text(comment.into())];
         }
         let Some(value) = target.value.as_ref().filter(|_| entry.alias_of.is_none()) else {

@@ -48,8 +48,9 @@ impl<'a> Comparison<'a> {
             );
             self.diff.findings.push(finding.because(&undecided.reason));
         }
-        for unknown in &self.project.config.unknown {
-            let finding = Finding::new(Status::Unknown, "conf.py", Kind::Module, "", unknown.span);
+        let package = self.project.layout.roots.packages.first().map_or("", |package| &package.name);
+        for unknown in self.project.config.unknown.iter().chain(&self.inventory.unread) {
+            let finding = Finding::new(Status::Unknown, package, Kind::Module, package, unknown.span);
             self.diff.findings.push(finding.because(&unknown.reason));
         }
         covered

@@ -84,8 +84,7 @@ pub fn compare(project: &mut Project, settings: &CoverageSettings) -> Diff {
     comparison.list_failures(&public);
 
     let mut diff = comparison.diff;
-    diff.findings
-        .retain(|it| it.status == Status::Documented || it.name == "conf.py" || policy.includes(&it.name));
+    diff.findings.retain(|it| it.status == Status::Documented || policy.includes(&it.name));
     diff.unused_ignores = policy.excuse(project, &mut diff.findings);
     diff.findings.sort_by(|a, b| (a.status, &a.name, a.span).cmp(&(b.status, &b.name, b.span)));
     diff.findings.dedup_by(|b, a| {

@@ -6,7 +6,7 @@ mod walk;
 use std::collections::BTreeMap;
 
 use opdoc_python::{Identity, Value};
-use opdoc_source::{Diagnostic, Span};
+use opdoc_source::{Diagnostic, Span, Unknown};
 
 use crate::{Kind, Project, Scope, Undecided, Unresolved};
 
@@ -16,6 +16,8 @@ pub struct Inventory {
     pub registered: BTreeMap<String, Registered>,
     pub unresolved: Vec<Failure>,
     pub undecided: Vec<Undecided>,
+    /// Directives of extensions that may register entries.
+    pub unread: Vec<Unknown>,
     pub anchors: Vec<Anchor>,
     pub diagnostics: Vec<Diagnostic>,
 }

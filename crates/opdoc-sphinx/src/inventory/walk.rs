@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use opdoc_rst::{Block, Directive, Document, Syntax};
-use opdoc_source::{Diagnostic, FileId, SourceFile, Span, Text};
+use opdoc_source::{Diagnostic, FileId, SourceFile, Span, Text, Unknown};
 
 use super::generate::Wanted;
 use super::{Anchor, Failure, Inventory, Registered};
@@ -107,7 +107,25 @@ impl<'a> Walker<'a> {
             // An unknown directive may be one that shows its content as code.
             _ if !directive.known
                 && ["code", "example", "literal", "source"].iter().any(|it| name.contains(it)) => {}
-            _ => self.blocks(&directive.body),
+            _ => {
+                self.note_if_unread(directive);
+                self.blocks(&directive.body);
+            }
+        }
+    }
+
+    /// An extension's directive that is named like autodoc's, or is empty and in a domain, likely makes entries.
+    fn note_if_unread(&mut self, directive: &Directive) {
+        let name = &directive.name;
+        if !directive.known
+            && (name.starts_with("auto") || name.contains(':') && directive.content.is_empty())
+        {
+            let reason =
+                format!("`{name}` comes from an extension, so any entries that it makes are unknown");
+            if self.inventory.unread.iter().all(|it| it.reason != reason) {
+                let span = self.cause.map_or(directive.name_span, |(span, _)| span);
+                self.inventory.unread.push(Unknown::new(reason, span));
+            }
         }
     }
 

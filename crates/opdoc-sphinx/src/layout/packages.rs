@@ -146,7 +146,7 @@ impl Layout {
             let is_installed =
                 paths::file_name(candidate.base) == "src" || archive::is_archive(candidate.base);
             let is_wanted = match candidate.shape {
-                Shape::Package => true,
+                Shape::Package => !is_mostly_tests(candidate.path, code),
                 Shape::Module => is_installed || !has_package,
                 Shape::Namespace => {
                     first.is_some_and(|it| it.shape == Shape::Namespace)
@@ -159,6 +159,13 @@ impl Layout {
         }
         chosen.values().map(|it| Package { name: it.name.into(), path: it.path.into() }).collect()
     }
+}
+
+fn is_mostly_tests(package: &str, code: &[&str]) -> bool {
+    let modules = code.iter().filter(|file| is_within(file, package) && !is_init(file));
+    let (tests, others): (Vec<&&str>, Vec<&&str>) =
+        modules.partition(|file| paths::file_name(file).starts_with("test"));
+    tests.len() > 2 * others.len()
 }
 
 fn is_init(path: &str) -> bool {
