@@ -163,6 +163,21 @@ pub struct DirectiveOption {
 }
 
 impl Directive {
+    /// One that was not written as a directive, with nothing but its argument.
+    pub fn made(name: &str, argument: Text, span: Span) -> Box<Self> {
+        Box::new(Self {
+            name: name.into(),
+            name_span: span,
+            span,
+            syntax: Syntax::Rst,
+            known: true,
+            argument,
+            options: Vec::new(),
+            content: Text::default(),
+            body: Vec::new(),
+        })
+    }
+
     pub fn option(&self, name: &str) -> Option<&Text> {
         self.options.iter().find(|option| option.name == name).map(|option| &option.value)
     }

@@ -32,10 +32,12 @@ pub fn shape(name: &str) -> Option<Shape> {
         "describe" | "object" | "option" | "cmdoption" | "envvar" | "confval" => Shape::TITLED_BODY,
         "versionadded" | "versionchanged" | "versionremoved" | "deprecated" | "only" | "ifconfig"
         | "rst-class" | "cssclass" => Shape::TITLED_BODY,
-        "seealso" | "todo" | "glossary" | "hlist" | "acks" => Shape::BODY,
-        "toctree" | "autosummary" | "todolist" => Shape::RAW,
-        "currentmodule"
+        "seealso" | "todo" | "hlist" | "acks" => Shape::BODY,
+        "toctree" | "autosummary" | "glossary" | "todolist" => Shape::RAW,
+        "math"
+        | "currentmodule"
         | "literalinclude"
+        | "mdinclude"
         | "highlight"
         | "index"
         | "centered"

@@ -97,7 +97,7 @@ impl<'a> Parser<'a> {
         let is_nested = shape.content == Content::Nested;
         let raw = if is_nested && known.is_some() { Text::default() } else { self.text(content) };
         let reported = self.diagnostics.len();
-        let body = if is_nested { self.blocks(content) } else { Vec::new() };
+        let body = if is_nested { self.sections(content) } else { Vec::new() };
         if known.is_none() {
             // Its content may not be reStructuredText at all.
             self.diagnostics.truncate(reported);

@@ -90,27 +90,35 @@ pub fn width(text: &str) -> usize {
     if text.is_ascii() { text.len() } else { text.chars().map(char_width).sum() }
 }
 
-/// With tabs expanded to every eighth column, and form feeds as spaces.
+/// With tabs expanded to every eighth column, and with form feeds and the no-break spaces of an indentation as spaces.
 pub fn expand_tabs(source: &Text) -> Cow<'_, Text> {
-    const SPECIAL: [char; 3] = ['\t', '\x0b', '\x0c'];
+    const SPECIAL: [char; 4] = ['\t', '\x0b', '\x0c', '\u{a0}'];
     if !SPECIAL.iter().any(|special| source.contains(*special)) {
         return Cow::Borrowed(source);
     }
     let (mut expanded, mut done, mut column) = (Text::default(), 0, 0);
+    let mut is_indenting = true;
     for (at, special) in source.match_indices(SPECIAL) {
         let before = &source[done..at];
         column = match before.rsplit_once('\n') {
             Some((_, line)) => line.chars().count(),
             None => column + before.chars().count(),
         };
-        let spaces = &"        "[..if special == "\t" { 8 - column % 8 } else { 1 }];
+        let last = before.rsplit('\n').next().unwrap_or(before);
+        is_indenting = (is_indenting || last.len() < before.len()) && last.bytes().all(|byte| byte == b' ');
+        let spaces = match special {
+            "\t" => &"        "[column % 8..],
+            "\u{a0}" if !is_indenting || column == 0 => special,
+            _ => " ",
+        };
+        is_indenting &= spaces.is_ascii();
         expanded.push_slice(source, done..at);
-        match source.span_of(at..at + 1) {
+        match source.span_of(at..at + special.len()) {
             Some(span) => expanded.push_written(spaces, span),
             None => expanded.push_str(spaces),
         }
-        column += spaces.len();
-        done = at + 1;
+        column += spaces.chars().count();
+        done = at + special.len();
     }
     expanded.push_slice(source, done..source.len());
     Cow::Owned(expanded)

@@ -24,7 +24,7 @@ pub(crate) fn parse_at(source: &Text, dialect: Dialect, depth: usize) -> Documen
     let source = lines::expand_tabs(source);
     let mut lines: Vec<Line> = source.split('\n').map(Line::new).collect();
     let mut parser = Parser { source: &source, dialect, depth, diagnostics: Vec::new() };
-    let blocks = parser.blocks(&mut lines);
+    let blocks = parser.sections(&mut lines);
     Document { blocks, diagnostics: parser.diagnostics }
 }
 
@@ -42,7 +42,19 @@ type Parsed = (Kind, usize);
 const SHORTEST_RULE: usize = 4;
 
 impl<'a> Parser<'a> {
-    fn blocks(&mut self, mut lines: &mut [Line<'a>]) -> Vec<Block> {
+    /// The content of a list item, a cell or the like, where docutils allows no section.
+    fn blocks(&mut self, lines: &mut [Line<'a>]) -> Vec<Block> {
+        let blocks = self.sections(lines);
+        for block in
+            blocks.iter().filter(|block| matches!(block.kind, Kind::Heading { .. } | Kind::Transition))
+        {
+            let message = "a section title or a transition cannot stand inside another block";
+            self.diagnostics.push(Diagnostic::warning("syntax", message, block.span));
+        }
+        blocks
+    }
+
+    fn sections(&mut self, mut lines: &mut [Line<'a>]) -> Vec<Block> {
         let mut blocks = Vec::new();
         if self.depth >= NESTING_LIMIT && !trim(lines).is_empty() {
             let span = self.span(lines);

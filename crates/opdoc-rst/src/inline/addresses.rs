@@ -14,15 +14,12 @@ fn is_uri_byte(byte: u8) -> bool {
 }
 
 fn is_mail_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || b"-_!~*'{|}/#?^`&=+$%.".contains(&byte)
+    byte.is_ascii_alphanumeric() || b"-_!~*'{|}#?^`&=+$%.".contains(&byte)
 }
 
 pub fn is_email(text: &str) -> bool {
     text.split_once('@').is_some_and(|(user, host)| {
-        !user.is_empty()
-            && host.len() > 1
-            && !text.contains('/')
-            && user.bytes().chain(host.bytes()).all(is_mail_byte)
+        !user.is_empty() && host.len() > 1 && user.bytes().chain(host.bytes()).all(is_mail_byte)
     })
 }
 
@@ -36,7 +33,8 @@ pub fn find(text: &str, mut from: usize) -> Option<Range<usize>> {
         let earliest = mark - bytes[from..mark].iter().rev().take_while(is_head).count();
         from = mark + 1;
         let opens = |at: &usize| {
-            bytes[*at].is_ascii_alphanumeric() && text[..*at].chars().next_back().is_none_or(may_precede)
+            bytes[*at].is_ascii_alphanumeric()
+                && text[..*at].chars().next_back().is_none_or(|before| may_precede(before) && before != '/')
         };
         let Some(start) = (earliest..mark).find(opens) else { continue };
         if !is_mail && !SCHEMES.iter().any(|scheme| scheme.eq_ignore_ascii_case(&text[start..mark])) {

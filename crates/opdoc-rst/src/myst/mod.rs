@@ -223,15 +223,6 @@ impl<'a> Reader<'a> {
 
 /// A directive that Markdown has a syntax of its own for.
 fn made_directive(name: &str, content: Text, body: Vec<Block>, span: Span) -> Kind {
-    Kind::Directive(Box::new(Directive {
-        name: name.into(),
-        name_span: span,
-        span,
-        syntax: Syntax::Myst,
-        known: true,
-        argument: Text::default(),
-        options: Vec::new(),
-        content,
-        body,
-    }))
+    let made = Directive::made(name, Text::default(), span);
+    Kind::Directive(Box::new(Directive { syntax: Syntax::Myst, content, body, ..*made }))
 }
