@@ -51,7 +51,7 @@ fn json_fits_its_schema_and_github_shows_every_section_and_row() {
     let at = |name: &str| folder.path().join(name);
     fs::write(at("caffe2.json"), caffe2_dump().to_string()).unwrap();
     let tensorflow = ["ops.pbtxt", "base_api", "java_api"].map(|name| corpus(&format!("tensorflow/{name}")));
-    let onnx = Package::wheel("onnx", "1.22.0").archive();
+    let onnx = Package::wheel("onnx", "1.22.0").archive().to_owned();
     for (inputs, count) in [(&[at("caffe2.json")][..], 714), (&tensorflow, 1909), (&[onnx], 226)] {
         for format in ["json", "catalogue"] {
             fs::write(at(format), succeed(opdoc().args(["render", "--format", format]).args(inputs)).stdout)

@@ -24,7 +24,7 @@ fn horovods_ops_are_the_recorded_ones() {
 
 #[test]
 fn horovods_sdist_gives_the_recorded_api_defs() {
-    let sdist = Package::sdist("horovod", "0.28.1").archive();
+    let sdist = Package::sdist("horovod", "0.28.1").archive().to_owned();
     let printed = succeed(opdoc().args(["render", "--format", "apidef"]).arg(sdist)).stdout;
     assert_same_text("ApiDefs", &read(corpus("tensorflow/custom_ops/horovod.api_defs.pbtxt")), &printed);
 }
