@@ -10,7 +10,7 @@ use crate::{Package, Python, cached, succeed};
 pub const FILES: [&str; 4] = ["Operators.md", "Changelog.md", "Operators-ml.md", "Changelog-ml.md"];
 
 /// A release of ONNX, by its version.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Release(pub &'static str);
 
 impl Release {

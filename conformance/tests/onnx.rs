@@ -34,5 +34,7 @@ macro_rules! releases {
 
 releases! {
     onnx_1_12: "1.12.0",
+    onnx_1_15: "1.15.0",
     onnx_1_22: "1.22.0",
+    onnx_1_24: "1.24.0",
 }

@@ -10,7 +10,7 @@ use xshell::{Shell, cmd};
 
 use crate::setup::{self, WASM_TARGET};
 use crate::site::{self, Profile};
-use crate::{say, target};
+use crate::{package, say, target};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Part {
@@ -69,6 +69,7 @@ pub fn test(sh: &Shell, parts: &[Part]) -> Result<()> {
     if wants(Part::Browser) {
         steps.run("browser tests", || {
             site::build(sh, Profile::Optimised)?;
+            package::pack(sh)?;
             Ok(cmd!(sh, "npm test").run()?)
         });
     }
@@ -127,6 +128,7 @@ pub fn conformance(sh: &Shell, areas: &[String]) -> Result<()> {
 fn browser_conformance(sh: &Shell) -> Result<()> {
     setup::chromium(sh)?;
     site::build(sh, Profile::Optimised)?;
+    package::pack(sh)?;
     let torch = Package::wheel_for("torch", "1.1.0", "3.7", Some("macosx_10_7_x86_64"));
     let site_builders = Python::with("3.11", &["sphinx==8.2.3", "mkdocs==1.6.1"]);
     cmd!(sh, "npm run test:conformance")

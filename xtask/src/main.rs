@@ -1,6 +1,8 @@
 //! Builds, tests and benchmarks opdoc. Each command installs what it needs into `.tools`.
 
+mod bench;
 mod check;
+mod package;
 mod serve;
 mod setup;
 mod site;
@@ -30,6 +32,8 @@ enum Task {
         #[arg(long)]
         dev: bool,
     },
+    /// Pack the npm package
+    Npm,
     /// Run the linters and all tests, browser tests included
     Test {
         /// Only these parts
@@ -40,6 +44,8 @@ enum Task {
         /// Only these: the names of files in conformance/tests, or `browser`
         areas: Vec<String>,
     },
+    /// Time every job beside its peers, and write the tables of docs/benchmarks.md
+    Bench(bench::Args),
 }
 
 fn run(task: Task) -> anyhow::Result<()> {
@@ -47,6 +53,8 @@ fn run(task: Task) -> anyhow::Result<()> {
     match task {
         Task::Serve { port, dev } => serve::run(sh, port, Profile::dev_if(dev)),
         Task::Dist { dev } => site::build(sh, Profile::dev_if(dev)),
+        Task::Npm => site::build(sh, Profile::Optimised).and_then(|()| package::pack(sh)),
+        Task::Bench(args) => bench::run(sh, &args),
         Task::Test { parts } => check::test(sh, &parts),
         Task::Conformance { areas } => check::conformance(sh, &areas),
     }

@@ -37,6 +37,8 @@ pub const SHELLCHECK: Tool =
     Tool { program: "shellcheck", version: "0.11.0", sources: &[Conda("shellcheck")] };
 pub const ACTIONLINT: Tool =
     Tool { program: "actionlint", version: "1.7.12", sources: &[Conda("actionlint")] };
+pub const HYPERFINE: Tool =
+    Tool { program: "hyperfine", version: "1.20.0", sources: &[Conda("hyperfine"), Cargo("hyperfine")] };
 pub const PANDOC: Tool = Tool { program: "pandoc", version: "3.12.1", sources: &[Conda("pandoc")] };
 
 /// A shell at the top of the repository, in which installed tools come first.

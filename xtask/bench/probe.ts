@@ -1,0 +1,72 @@
+// Runs inside the page: when things happened there, by its own clock.
+
+export interface Probe {
+  /** When the user last picked a file or pressed a key. */
+  actedAt: number;
+  /** When the page's measure `name` next ends. */
+  nextMeasure(name: string): Promise<number>;
+  /** When `region` last changed, once the engine has been left with nothing to do. */
+  settled(region: string): Promise<number>;
+}
+
+declare global {
+  var probe: Probe;
+}
+
+/** Sent to the page as text, so it refers to nothing outside itself. */
+export function installProbe(): void {
+  const QUIET_MS = 200;
+  const changedAt = new Map<string | null, number>();
+  let [unanswered, busyAt] = [0, 0];
+
+  globalThis.Worker = class extends Worker {
+    constructor(url: string | URL, options?: WorkerOptions) {
+      super(url, options);
+      unanswered = 0;
+      this.addEventListener("message", ({ data }) => {
+        if (typeof data !== "string") unanswered--;
+        busyAt = performance.now();
+      });
+    }
+
+    override postMessage(request: object): void {
+      if ("ask" in request) unanswered++;
+      super.postMessage(request);
+    }
+  };
+
+  new MutationObserver((records) => {
+    for (const { target } of records) {
+      const section = (target instanceof Element ? target : target.parentElement)?.closest(
+        "section[aria-label]",
+      );
+      changedAt.set(section?.ariaLabel ?? null, performance.now());
+    }
+  }).observe(document, { subtree: true, childList: true, characterData: true });
+
+  for (const type of ["change", "keydown"]) {
+    addEventListener(type, (event) => Object.assign(probe, { actedAt: event.timeStamp }), true);
+  }
+
+  globalThis.probe = {
+    actedAt: 0,
+    nextMeasure: (name) =>
+      new Promise((resolve, reject) => {
+        const timer = setTimeout(() => reject(new Error(`the page never measured ${name}`)), 60_000);
+        new PerformanceObserver((entries, observer) => {
+          for (const entry of entries.getEntriesByName(name)) {
+            observer.disconnect();
+            clearTimeout(timer);
+            resolve(entry.startTime + entry.duration);
+          }
+        }).observe({ type: "measure" });
+      }),
+    async settled(region) {
+      do await new Promise((resolve) => setTimeout(resolve, QUIET_MS));
+      while (unanswered > 0 || performance.now() - busyAt < QUIET_MS);
+      const at = changedAt.get(region) ?? 0;
+      if (at < probe.actedAt) throw new Error(`${region} never changed`);
+      return at;
+    },
+  };
+}
