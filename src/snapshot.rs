@@ -80,6 +80,22 @@ impl View {
     }
 }
 
+/// The older side of the Compare view.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Basis {
+    /// The files as they were opened.
+    Edits,
+    /// A version of the operator on show: the one before it, unless one is given.
+    Version(Option<i64>),
+    Opset(i64),
+    /// Another file, against the open one.
+    File(String),
+    Text(String),
+    /// The name of a tree that the engine has been given. The tree itself is not kept.
+    Tree(#[serde(skip)] Option<String>),
+}
+
 /// A project, and where the user is in it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -91,6 +107,7 @@ pub struct Snapshot {
     pub operator: Option<OperatorId>,
     pub opset: Option<i64>,
     pub format: Option<Format>,
+    pub basis: Option<Basis>,
     /// The name of a built-in lesson, or the text of a lesson file.
     pub lesson: Option<String>,
     /// How many of its steps are done.
@@ -107,6 +124,7 @@ impl Default for Snapshot {
             operator: None,
             opset: None,
             format: None,
+            basis: None,
             lesson: None,
             step: 0,
         }

@@ -1,12 +1,10 @@
-use std::rc::Rc;
-
 use opdoc_protocol::workspace::ProblemList;
 use opdoc_protocol::{Problem, Severity};
 use yew::prelude::*;
 
 use super::Page;
-use super::parts::{Icon, failure, fix_button, remark};
-use crate::session::Session;
+use super::parts::{Icon, failure, fix_button, remark, with_code};
+use crate::session::{Session, combine};
 use crate::state::Action;
 
 #[component]
@@ -14,6 +12,11 @@ pub fn Problems(Page { session, state }: &Page) -> Html {
     let answer = state.answers.problems.as_ref();
     let outcome = answer.map(|it| it.outcome.clone());
     let total = outcome.iter().flatten().map(|list| list.total).next();
+    let fix_all = use_memo(outcome.clone(), |outcome| {
+        let problems = outcome.iter().flatten().flat_map(|list| &list.problems);
+        let fixes: Vec<_> = problems.filter_map(|problem| problem.fix.as_ref()).collect();
+        (fixes.len() > 1).then(|| fix_button(session, "Fix all", &combine(fixes.into_iter()), revision))
+    });
     let body = use_memo(outcome, |outcome| match outcome {
         None => Html::default(),
         Some(Err(why)) => failure(session, why),
@@ -25,13 +28,19 @@ pub fn Problems(Page { session, state }: &Page) -> Html {
             <div class="bar">
                 <h2>{ "Problems" }</h2>
                 <span class="badge" aria-live="polite">{ total.filter(|total| *total > 0) }</span>
+                <span class="gap" />
+                <span aria-disabled={is_stale.then_some("true")}>{ (*fix_all).clone() }</span>
             </div>
             <div class="scroller" aria-disabled={is_stale.then_some("true")}>{ (*body).clone() }</div>
         </section>
     }
 }
 
-fn list_of(session: &Session, list: &Rc<ProblemList>) -> Html {
+fn revision(session: &Session) -> Option<u32> {
+    Some(session.state().answers.problems.as_ref()?.revision)
+}
+
+fn list_of(session: &Session, list: &ProblemList) -> Html {
     html! {
         if list.total == 0 {
             { remark("Nothing to report.") }
@@ -52,7 +61,6 @@ pub fn problem_row(session: &Session, problem: &Problem) -> Html {
     };
     let place = &problem.place;
     let name = place.file.rsplit('/').next().unwrap_or_default();
-    let revision = |session: &Session| Some(session.state().answers.problems.as_ref()?.revision);
     html! {
         <li>
             <button class={classes!("problem", severity)} title={place.file.clone()} onclick={session.act(Action::GoTo(place.clone()))}>
@@ -62,7 +70,7 @@ pub fn problem_row(session: &Session, problem: &Problem) -> Html {
                     if let Some(operator) = problem.operator.as_ref().filter(|it| !problem.message.contains(*it)) {
                         <b>{ operator }{ ": " }</b>
                     }
-                    { &problem.message }{ " " }
+                    { with_code(&problem.message) }{ " " }
                     <small>{ format!("{} · {name}:{}", problem.code, place.line) }</small>
                 </span>
             </button>

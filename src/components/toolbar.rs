@@ -2,6 +2,7 @@ use yew::prelude::*;
 
 use super::Page;
 use super::parts::{FilePicker, Icon, icon_button, tool_button};
+use crate::snapshot::Basis;
 use crate::state::{Action, Dialog, Theme};
 use crate::{bridge, link};
 
@@ -30,6 +31,7 @@ pub fn Toolbar(Page { session, state }: &Page) -> Html {
             <@{if state.is_embedded { "span" } else { "h1" }} class="brand">{ Icon::Logo.html() }<span>{ "opdoc" }</span></@>
             <span class="title">{ &state.work.project.title }</span>
             if is_edited {
+                <span class="wide-only">{ tool_button(Icon::Diff, "My edits", session.act(Action::Compare(Basis::Edits))) }</span>
                 { tool_button(Icon::Reset, "Reset", session.run(async |session| session.reset().await)) }
             }
             <span class="gap" />

@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use opdoc_protocol::review::SetOtherTree;
 use opdoc_protocol::workspace::{AddFiles, Detected, MarkOriginal, RemoveFile, SetText};
 use opdoc_protocol::{Failure, Query};
 use wasm_bindgen::JsValue;
@@ -29,6 +30,8 @@ pub struct Client {
     project: RefCell<Project>,
     /// An `AddFiles` query for each of the project's uploads. The bytes stay outside our memory.
     uploads: Vec<JsValue>,
+    /// A `SetOtherTree` query, once there is a tree to compare with.
+    other_tree: RefCell<Option<JsValue>>,
     /// The generation of worker that has the project's originals.
     loaded_in: Cell<Option<u32>>,
     load_failure: Rc<RefCell<Option<Failure>>>,
@@ -43,6 +46,7 @@ impl Client {
             workspace: NEXT.fetch_add(1, Ordering::Relaxed),
             project: project.into(),
             uploads,
+            other_tree: RefCell::default(),
             loaded_in: Cell::new(None),
             load_failure: Rc::default(),
             mirror: RefCell::default(),
@@ -57,6 +61,12 @@ impl Client {
 
     pub async fn ask<Q: Query>(&self, query: Q) -> Result<Q::Answer, Failure> {
         from_js(self.ask_by_name(Q::NAME, to_js(&query)).await?)
+    }
+
+    pub async fn set_other_tree(&self, files: JsValue) -> Result<(), Failure> {
+        self.ask_by_name(SetOtherTree::NAME, files.clone()).await?;
+        self.other_tree.replace(Some(files));
+        Ok(())
     }
 
     /// For answers that go straight on to JavaScript.
@@ -117,6 +127,9 @@ impl Client {
             });
         }
         drop(self.send(&MarkOriginal {}));
+        if let Some(files) = self.other_tree.borrow().clone() {
+            drop(supervisor::send(self.workspace, SetOtherTree::NAME, files));
+        }
     }
 
     fn send<Q: Query>(&self, query: &Q) -> impl Future<Output = Outcome> + use<Q> {

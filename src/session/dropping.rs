@@ -8,7 +8,7 @@ use wasm_bindgen_futures::JsFuture;
 
 use super::Session;
 use crate::bridge::{self, Entry};
-use crate::snapshot::Snapshot;
+use crate::snapshot::{Basis, Snapshot};
 use crate::state::{Action, Notice, Offer, State, is_page};
 
 const MIB: u32 = 1 << 20;
@@ -28,11 +28,11 @@ struct Found {
 }
 
 /// What has been read.
-pub(super) struct Upload {
-    pub title: String,
+struct Upload {
+    title: String,
     /// An `AddFiles` query.
-    pub files: JsValue,
-    pub warning: Option<Notice>,
+    files: JsValue,
+    warning: Option<Notice>,
 }
 
 impl Session {
@@ -61,7 +61,16 @@ impl Session {
         Ok(())
     }
 
-    pub(super) async fn read_entries(&self, entries: &[Entry]) -> Result<Upload, Failure> {
+    /// Makes `entries` the older side of the Compare view.
+    pub async fn compare_with(&self, entries: Vec<Entry>) -> Result<(), Failure> {
+        let Upload { title, files, warning } = self.read_entries(&entries).await?;
+        self.client().set_other_tree(files).await?;
+        self.dispatch(Action::Compare(Basis::Tree(Some(title))));
+        warning.into_iter().for_each(|warning| self.notify(warning));
+        Ok(())
+    }
+
+    async fn read_entries(&self, entries: &[Entry]) -> Result<Upload, Failure> {
         self.dispatch(Action::SetDialog(None));
         // The full engine loads while the files are read.
         crate::engine::use_full_engine();

@@ -71,6 +71,18 @@ impl Session {
     }
 }
 
+/// Fixes as one. A fix that touches the text of an earlier one is left for the next round.
+pub fn combine<'a>(fixes: impl Iterator<Item = &'a Fix>) -> Fix {
+    let mut edits: Vec<Edit> = Vec::new();
+    for fix in fixes {
+        let touches = |a: &Place, b: &Place| a.file == b.file && a.from <= b.to && b.from <= a.to;
+        if !fix.edits.iter().any(|new| edits.iter().any(|old| touches(&old.place, &new.place))) {
+            edits.extend(fix.edits.iter().cloned());
+        }
+    }
+    Fix { title: "every finding listed that has a fix".into(), edits }
+}
+
 fn apply<'a>(text: &str, edits: impl Iterator<Item = &'a Edit>) -> String {
     let mut edits: Vec<_> = edits.collect();
     edits.sort_by_key(|edit| edit.place.from);
@@ -91,5 +103,7 @@ mod tests {
         let edit =
             |from, to, text: &str| Edit { place: Place { from, to, ..Place::default() }, text: text.into() };
         assert_eq!(apply("🙂 a b", [edit(5, 6, "B"), edit(3, 3, "1"), edit(3, 3, "2")].iter()), "🙂 12a B");
+        let shared = Fix { title: String::new(), edits: vec![edit(1, 2, "x")] };
+        assert_eq!(combine([&shared, &shared].into_iter()).edits, shared.edits);
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use opdoc_protocol::review::TestCoverage;
 use opdoc_protocol::schemas::{Format, Render};
 use opdoc_protocol::workspace::{ExportEdits, Zip};
 use opdoc_protocol::{Failure, SavedFile, TextFile};
@@ -18,6 +19,7 @@ const MOST_FILES_IN_LINK: usize = 300;
 pub enum Download {
     /// One file of the operators' docs, by its position, or all of them.
     Docs(Option<Format>, Option<usize>),
+    TestCoverage,
     Patch,
     EditedFiles,
     AllFiles,
@@ -36,6 +38,10 @@ impl Session {
     pub async fn download(&self, download: Download) -> Result<(), Failure> {
         let (name, files) = match download {
             Download::Docs(format, position) => ("docs.zip", self.docs(format, position).await?),
+            Download::TestCoverage => {
+                let text = self.ask(TestCoverage::default()).await?;
+                ("", vec![saved(TextFile { path: "TestCoverage.md".into(), text })])
+            }
             Download::Patch => {
                 let patch =
                     TextFile { path: "changes.patch".into(), text: self.ask(ExportEdits {}).await?.patch };

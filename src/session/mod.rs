@@ -17,6 +17,7 @@ use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 use yew::Callback;
 
+pub use editing::combine;
 pub use exporting::{Download, Sharing};
 
 use crate::engine::{Client, News};

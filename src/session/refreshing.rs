@@ -6,14 +6,16 @@ use std::mem::discriminant;
 use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
-use opdoc_protocol::Failure;
+use opdoc_protocol::coverage::CoverageChanges;
 use opdoc_protocol::lessons::ReadLesson;
+use opdoc_protocol::review::{Compare, OperatorCoverage, OperatorCoverageChanges, PrintComparison, Source};
 use opdoc_protocol::schemas::ListOperators;
 use opdoc_protocol::workspace::{ListFiles, ReadFile};
+use opdoc_protocol::{Failure, ReportFormat};
 use wasm_bindgen_futures::spawn_local;
 
 use super::Session;
-use crate::state::{Action, Answer, Covered, Question, Shown, State, Urgency};
+use crate::state::{Action, Answer, Compared, Covered, Question, Shown, State, Urgency};
 use crate::{bridge, engine, library};
 
 /// How long the typing must pause before what can wait is asked.
@@ -102,6 +104,11 @@ impl Session {
                 shown(Shown::Conversion(query.path.clone(), self.ask(query).await?))
             }
             Question::Coverage(query) => Answer::Coverage(Covered::Python(self.ask(query).await?).into()),
+            Question::OperatorCoverage => {
+                Answer::Coverage(Covered::Operators(self.ask(OperatorCoverage::default()).await?).into())
+            }
+            Question::Comparison(query) => shown(Shown::Comparison(self.compared(query).await?)),
+            Question::CoverageChanges => shown(Shown::CoverageChanges(self.ask(CoverageChanges {}).await?)),
             Question::Operators(opset) => {
                 let known_digest = self.state().answers.operators_digest;
                 let list = self.ask(ListOperators { opset, known_digest }).await?;
@@ -113,6 +120,14 @@ impl Session {
             Question::Problems(query) => Answer::Problems(self.ask(query).await?.into()),
             Question::Step(_, query) => Answer::Step(self.ask(query).await?),
         })
+    }
+
+    async fn compared(&self, query: Compare) -> Result<Compared, Failure> {
+        let is_of_edits = query.old.source == Source::Original;
+        let comparison = self.ask(query).await?;
+        let print = PrintComparison { comparison: comparison.clone(), format: ReportFormat::Markdown };
+        let coverage = if is_of_edits { self.ask(OperatorCoverageChanges {}).await.ok() } else { None };
+        Ok(Compared { comparison, markdown: self.ask(print).await?, coverage: coverage.unwrap_or_default() })
     }
 
     /// Starts a timing that ends when the page shows an answer about the next revision of the files.

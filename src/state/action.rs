@@ -9,7 +9,7 @@ use opdoc_protocol::workspace::{Detected, Language};
 use super::{
     Answer, Answers, Dialog, Document, Jump, Notice, Offer, Pane, Progress, Question, State, Theme, is_page,
 };
-use crate::snapshot::{Snapshot, View};
+use crate::snapshot::{Basis, Snapshot, View};
 
 #[derive(Clone)]
 pub enum Action {
@@ -33,6 +33,7 @@ pub enum Action {
     },
 
     Show(View),
+    Compare(Basis),
     ChooseOperator(OperatorId),
     ChooseOpset(Option<i64>),
     ChooseFormat(Option<Format>),
@@ -74,6 +75,11 @@ impl State {
             Action::Answered { question, revision, answer } => self.take_answer(&question, revision, answer),
 
             Action::Show(view) => self.work.view = view,
+            Action::Compare(basis) => {
+                // A new tree gives new answers to the same question.
+                self.revision += u32::from(matches!(basis, Basis::Tree(Some(_))));
+                (self.work.view, self.work.basis) = (View::Compare, Some(basis));
+            }
             Action::ChooseOperator(operator) => {
                 self.work.operator = Some(operator);
                 if !matches!(self.work.view, View::Compare | View::Markdown) {
@@ -111,6 +117,7 @@ impl State {
 
     fn open_project(&mut self, snapshot: Snapshot) {
         self.work = snapshot;
+        self.work.basis.take_if(|basis| matches!(basis, Basis::Tree(_)));
         self.serial += 1;
         self.revision += 1;
         self.listing_revision += 1;

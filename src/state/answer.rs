@@ -75,7 +75,9 @@ impl State {
             }
             Question::Step(..) => self.answers.passed_step = None,
             Question::Problems(_) => self.answers.problems = Some(Dated { revision, outcome: Err(failure) }),
-            Question::Coverage(_) => self.answers.coverage = Some(Dated { revision, outcome: Err(failure) }),
+            Question::Coverage(_) | Question::OperatorCoverage => {
+                self.answers.coverage = Some(Dated { revision, outcome: Err(failure) })
+            }
             _ => self.show(question, Dated { revision, outcome: Err(failure) }),
         }
     }

@@ -2,6 +2,7 @@
 
 mod action;
 mod answer;
+mod comparing;
 pub mod navigation;
 mod preferences;
 mod question;
@@ -11,8 +12,9 @@ mod tests;
 use std::rc::Rc;
 
 use opdoc_protocol::convert::{Conversion, Migration};
-use opdoc_protocol::coverage::CoverageReport;
+use opdoc_protocol::coverage::{Changes, CoverageReport};
 use opdoc_protocol::lessons::Lesson;
+use opdoc_protocol::review::{Comparison, OperatorChanges, OperatorCoverageReport};
 use opdoc_protocol::schemas::{Framework, OperatorEntry, OperatorPreview};
 use opdoc_protocol::workspace::{FileEntry, Language, ProblemList};
 use opdoc_protocol::{Failure, Preview};
@@ -112,6 +114,16 @@ pub enum Shown {
     Page(String, Preview),
     Migration(Migration),
     Conversion(String, Conversion),
+    Comparison(Compared),
+    CoverageChanges(Changes),
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Compared {
+    pub comparison: Comparison,
+    pub markdown: String,
+    /// Empty unless the comparison is of the user's edits.
+    pub coverage: OperatorChanges,
 }
 
 impl Shown {
@@ -128,6 +140,7 @@ impl Shown {
 #[derive(Debug, PartialEq)]
 pub enum Covered {
     Python(CoverageReport),
+    Operators(OperatorCoverageReport),
 }
 
 /// What the preview and the coverage are about.

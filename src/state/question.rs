@@ -4,6 +4,7 @@ use opdoc_protocol::convert::{ConvertDecorators, Migrate};
 use opdoc_protocol::coverage::Coverage;
 use opdoc_protocol::lessons::CheckStep;
 use opdoc_protocol::pages::PreviewPage;
+use opdoc_protocol::review::Compare;
 use opdoc_protocol::schemas::{Cursor, PreviewOperator};
 use opdoc_protocol::workspace::Problems;
 
@@ -23,7 +24,10 @@ pub enum Question {
     Page(PreviewPage),
     Migration(Migrate),
     Conversion(ConvertDecorators),
+    Comparison(Compare),
+    CoverageChanges,
     Coverage(Coverage),
+    OperatorCoverage,
     Operators(Option<i64>),
     Problems(Problems),
     Step(usize, CheckStep),
@@ -62,10 +66,16 @@ impl State {
             is_list_needed.then(|| operators.clone()),
             self.main_question(subject),
             is_about_python.then_some(coverage),
+            (!is_about_python && self.view() == View::Coverage).then_some(Question::OperatorCoverage),
             self.work.lesson.clone().map(Question::Lesson),
         ];
         let problems = Question::Problems(Problems { open: self.work.open.clone(), limit: Some(LISTED) });
-        let soon = [Some(operators), Some(problems), self.step_question()];
+        let soon = [
+            Some(operators),
+            Some(problems),
+            self.step_question(),
+            (!is_about_python).then_some(Question::OperatorCoverage),
+        ];
         let now = now.into_iter().flatten().map(|question| (question, Urgency::Now));
         now.chain(soon.into_iter().flatten().map(|question| (question, Urgency::Soon))).collect()
     }
@@ -74,8 +84,12 @@ impl State {
     pub(super) fn main_question(&self, subject: Subject) -> Option<Question> {
         let convert = |path| Question::Conversion(ConvertDecorators { path, search_path: Vec::new() });
         let migrate = Migrate { api_defs: None, side_by_side: FILES_SIDE_BY_SIDE };
+        let has_operator = self.work.operator.is_some() || self.answers.operators.is_empty();
+        let is_operator_settled = has_operator && !self.seeks_operator;
         Some(match (self.view(), subject) {
-            (View::Coverage | View::Compare, Subject::Page(_) | Subject::Python(_)) => return None,
+            (View::Coverage, Subject::Page(_) | Subject::Python(_)) => return None,
+            (View::Compare, Subject::Page(_) | Subject::Python(_)) => Question::CoverageChanges,
+            (View::Compare, _) if is_operator_settled => Question::Comparison(self.compare()),
             (View::Migration, _) if !self.seeks_operator => Question::Migration(migrate),
             (View::Decorators, _) if !self.seeks_operator => convert(self.work.open.clone()?),
             (_, Subject::Python(path)) => convert(path),

@@ -1,5 +1,6 @@
 //! The Coverage region: what the docs lack or have too much of, as a diff.
 
+pub mod operators;
 mod python;
 
 use yew::prelude::*;
@@ -15,6 +16,9 @@ pub fn Coverage(Page { session, state }: &Page) -> Html {
         match outcome.as_ref().map(Result::as_deref) {
             None => Default::default(),
             Some(Err(why)) => (Html::default(), failure(session, why)),
+            Some(Ok(Covered::Operators(report))) => {
+                (operators::summary(report), operators::view(session, report))
+            }
             Some(Ok(Covered::Python(report))) => {
                 (python::summary(report), python::view(session, report, module.as_deref()))
             }

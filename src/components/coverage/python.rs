@@ -2,7 +2,7 @@ use opdoc_protocol::coverage::{CoverageReport, Item, ModuleTotals, Totals};
 use yew::prelude::*;
 
 use super::{meter, tally};
-use crate::components::parts::{Icon, fix_button, place_link, remark};
+use crate::components::parts::{Icon, Mark, fix_button, place_link, remark, with_code};
 use crate::components::problems::problem_row;
 use crate::session::Session;
 use crate::state::Action;
@@ -28,23 +28,16 @@ pub fn view(session: &Session, report: &CoverageReport, module: Option<&str>) ->
     let chosen = report.modules.iter().find(|it| Some(it.name.as_str()) == module);
     let totals = chosen.map_or(&report.totals, |it| &it.totals);
     let groups = [
-        ("Missing", "in the code, not in the docs", "added", "+", &report.missing, totals.missing),
-        ("Stale", "in the docs, not in the code", "removed", "−", &report.stale, totals.stale),
-        ("Empty", "listed, with no text to show", "changed", "~", &report.empty, totals.empty),
-        ("Unknown", "reading cannot decide", "", "?", &report.unknown, totals.unknown),
+        ("Missing", "in the code, not in the docs", Mark::Added, &report.missing, totals.missing),
+        ("Stale", "in the docs, not in the code", Mark::Removed, &report.stale, totals.stale),
+        ("Empty", "listed, with no text to show", Mark::Changed, &report.empty, totals.empty),
+        ("Unknown", "reading cannot decide", Mark::Unknown, &report.unknown, totals.unknown),
     ];
-    let group = |(title, meaning, class, sign, items, total): &(
-        &str,
-        &str,
-        &'static str,
-        &'static str,
-        &Vec<Item>,
-        usize,
-    )| {
+    let group = |(title, meaning, mark, items, total): &(&str, &str, Mark, &Vec<Item>, usize)| {
         html! {
             if !items.is_empty() {
                 <h3 class="heading">{ format!("{title} ({total})") }<small>{ *meaning }</small></h3>
-                <ul class="diff">{ for items.iter().map(|item| row(session, item, class, sign)) }</ul>
+                <ul class="diff">{ for items.iter().map(|item| row(session, item, *mark)) }</ul>
                 if *total > items.len() { { remark(format!("And {} more. Choose a module to see its own.", total - items.len())) } }
             }
         }
@@ -62,7 +55,7 @@ pub fn view(session: &Session, report: &CoverageReport, module: Option<&str>) ->
                     <button class="link" onclick={session.act(Action::ChooseModule(None))}>{ "Show every module" }</button>
                 </p>
             }
-            if groups.iter().all(|group| group.5 == 0) {
+            if groups.iter().all(|group| group.4 == 0) {
                 <p class="remark good">{ Icon::Check.html() }{ "The docs and the code agree." }</p>
             }
             <div class="gaps">{ for groups.iter().map(group) }</div>
@@ -98,24 +91,20 @@ fn bar(session: &Session, module: &ModuleTotals, chosen: Option<&str>) -> Html {
     }
 }
 
-fn row(session: &Session, item: &Item, class: &'static str, sign: &'static str) -> Html {
+fn row(session: &Session, item: &Item, mark: Mark) -> Html {
     let revision = |session: &Session| Some(session.state().answers.coverage.as_ref()?.revision);
-    html! {
-        <li {class}>
-            <span class="sign" aria-hidden="true">{ sign }</span>
-            <span class="what">
-                <code>{ &item.name }</code>{ " " }
-                <small>{ item.kind.name() }{ item.baselined.then_some(", in the baseline") }</small>{ " " }
-                if let Some(directive) = &item.directive {
-                    <span class="detail"><code>{ directive }</code>{ item.page.as_ref().map(|page| format!(" in {page}")) }</span>
-                }
-                if let Some(rename) = &item.rename {
-                    <span class="detail">{ "Probably renamed to " }<code>{ rename }</code></span>
-                }
-                if let Some(reason) = &item.reason { <span class="detail">{ reason }</span> }
-            </span>
-            { place_link(session, &item.place) }
-            { for item.fix.iter().map(|fix| fix_button(session, "Fix", fix, revision)) }
-        </li>
-    }
+    let what = html! {
+        <>
+            <code>{ &item.name }</code>{ " " }
+            <small>{ item.kind.name() }{ item.baselined.then_some(", in the baseline") }{ item.suspect.then_some(", probably stale") }</small>{ " " }
+            if let Some(directive) = &item.directive {
+                <span class="detail"><code>{ directive }</code>{ item.page.as_ref().map(|page| format!(" in {page}")) }</span>
+            }
+            if let Some(rename) = &item.rename { <span class="detail">{ "Probably renamed to " }<code>{ rename }</code></span> }
+            if let Some(reason) = &item.reason { <span class="detail">{ with_code(reason) }</span> }
+        </>
+    };
+    let fix = item.fix.iter().map(|fix| fix_button(session, "Fix", fix, revision));
+    let buttons = [place_link(session, &item.place)].into_iter().chain(fix).collect();
+    if item.suspect { Mark::Removed } else { mark }.row(what, buttons)
 }

@@ -38,6 +38,7 @@ pub fn Downloads(page: &Page) -> Html {
                     if names.len() > 1 { { button("All as a zip", Download::Docs(format, None)) } }
                     { button("HTML", Download::Docs(Some(Format::Html), None)) }
                     { button("JSON", Download::Docs(Some(Format::Json), None)) }
+                    if state.answers.newest_opset.is_some() { { button("TestCoverage.md", Download::TestCoverage) } }
                 </div>
             }
             <h3>{ "Your edits" }</h3>

@@ -3,6 +3,7 @@
 mod copy_button;
 mod file_picker;
 mod icon;
+mod mark;
 mod prose;
 
 use opdoc_protocol::{Failure, Fix, Place};
@@ -13,6 +14,7 @@ use yew::prelude::*;
 pub use copy_button::CopyButton;
 pub use file_picker::FilePicker;
 pub use icon::Icon;
+pub use mark::Mark;
 pub use prose::Prose;
 
 use crate::session::Session;
@@ -78,7 +80,18 @@ pub fn remark(text: impl Into<AttrValue>) -> Html {
 
 pub fn failure(session: &Session, failure: &Failure) -> Html {
     let text = sentence(&Failure::new(&failure.message));
-    html! { <p class="remark">{ text }{ " " }{ for failure.place.iter().map(|it| place_link(session, it)) }</p> }
+    html! { <p class="remark">{ with_code(&text) }{ " " }{ for failure.place.iter().map(|it| place_link(session, it)) }</p> }
+}
+
+/// Plain text in which names stand in backticks.
+pub fn with_code(text: &str) -> Html {
+    let is_balanced = text.matches('`').count().is_multiple_of(2);
+    let piece = |(index, piece): (usize, &str)| html! { if index % 2 == 1 { <code>{ piece }</code> } else { { piece } } };
+    if is_balanced {
+        text.split('`').enumerate().map(piece).collect()
+    } else {
+        html! { { text } }
+    }
 }
 
 pub fn count(number: usize, noun: &str) -> String {

@@ -12,13 +12,17 @@ use operator_list::OperatorList;
 /// Opsets beyond this come from a half-typed version, and are not offered one by one.
 const MOST_OPSETS: i64 = 200;
 
+/// Newest first.
+pub fn opsets(newest: i64) -> impl Iterator<Item = i64> {
+    (1..=newest.min(MOST_OPSETS)).rev()
+}
+
 #[component]
 pub fn Sidebar(Page { session, state }: &Page) -> Html {
     let answers = &state.answers;
-    let opsets = use_memo((answers.newest_opset, state.work.opset), |(newest, chosen)| {
+    let opset_picker = use_memo((answers.newest_opset, state.work.opset), |(newest, chosen)| {
         let newest = newest.or(*chosen)?;
-        let opsets: Vec<_> =
-            [None].into_iter().chain((1..=newest.min(MOST_OPSETS)).rev().map(Some)).collect();
+        let opsets: Vec<_> = [None].into_iter().chain(opsets(newest).map(Some)).collect();
         let label = |opset: Option<i64>| opset.map_or("Latest opset".into(), |it| format!("Opset {it}"));
         let options = opsets.iter().map(|opset| (label(*opset), Action::ChooseOpset(*opset))).collect();
         Some(picker(session, "Opset", options, opsets.iter().position(|it| it == chosen).unwrap_or(0)))
@@ -33,7 +37,7 @@ pub fn Sidebar(Page { session, state }: &Page) -> Html {
                         <h2>{ "Operators" }</h2><span class="badge">{ answers.operators.len() }</span>
                     </div>
                     <OperatorList session={session.clone()} operators={answers.operators.clone()} {chosen}>
-                        { (*opsets).clone().unwrap_or_default() }
+                        { (*opset_picker).clone().unwrap_or_default() }
                     </OperatorList>
                 </nav>
             }

@@ -4,7 +4,7 @@ use yew::prelude::*;
 use super::side_by_side;
 use crate::bridge;
 use crate::components::Page;
-use crate::components::parts::{CopyButton, Icon, place_link, remark};
+use crate::components::parts::{CopyButton, Icon, Mark, place_link, remark};
 use crate::components::problems::problem_row;
 
 /// A Python file with its decorators converted.
@@ -22,21 +22,18 @@ pub fn view(Page { session, .. }: &Page, path: &str, conversion: &Conversion) ->
         move |_| bridge::download(&name, text.as_bytes())
     };
     let row = |decorator: &Decorator| {
-        let (class, sign, fate) =
-            if decorator.is_dropped { ("removed", "−", "dropped") } else { ("", "=", "kept") };
+        let (mark, fate) =
+            if decorator.is_dropped { (Mark::Removed, "dropped") } else { (Mark::Same, "kept") };
         let is_assumed = decorator.import.as_ref().is_some_and(|it| conversion.assumed.contains(it));
-        html! {
-            <li {class}>
-                <span class="sign" aria-hidden="true">{ sign }</span>
-                <span class="what">
-                    <code>{ &decorator.name }</code><small>{ format!("{fate} on {}", decorator.function) }</small>
-                    if let Some(import) = &decorator.import {
-                        <span class="detail">{ "Needs " }<code>{ import }</code>{ is_assumed.then_some(" (assumed: its module is not here)") }</span>
-                    }
-                </span>
-                { place_link(session, &decorator.place) }
-            </li>
-        }
+        let what = html! {
+            <>
+                <code>{ &decorator.name }</code>{ " " }<small>{ format!("{fate} on {}", decorator.function) }</small>{ " " }
+                if let Some(import) = &decorator.import {
+                    <span class="detail">{ "Needs " }<code>{ import }</code>{ is_assumed.then_some(" (assumed: its module is not here)") }</span>
+                }
+            </>
+        };
+        mark.row(what, place_link(session, &decorator.place))
     };
     html! {
         <>

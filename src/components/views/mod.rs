@@ -1,5 +1,6 @@
 //! What the Preview region can hold.
 
+mod compare;
 mod conversion;
 mod markdown;
 mod migration;
@@ -18,6 +19,9 @@ use crate::state::{Action, Dialog, Shown};
 #[component]
 pub fn CurrentView(page: &Page) -> Html {
     let Page { session, state } = page;
+    if state.view() == View::Compare {
+        return html! { <compare::Compare ..page.clone() /> };
+    }
     let shown = match state.answers.shown.as_ref().map(|it| &it.outcome) {
         None => return remark("Reading…"),
         Some(Err(why)) => return failure(session, why),
@@ -26,6 +30,7 @@ pub fn CurrentView(page: &Page) -> Html {
     match &**shown {
         Shown::Nothing if state.work.opset.is_some() => remark("No operator is as old as that opset."),
         Shown::Nothing => nothing(page),
+        Shown::Comparison(_) | Shown::CoverageChanges(_) => remark("Reading…"),
         Shown::Migration(it) => migration::view(session, it),
         Shown::Conversion(path, it) => conversion::view(page, path, it),
         Shown::Operator(_) | Shown::Page(..) => html! {
