@@ -135,7 +135,7 @@ pub fn mount(files: &mut Files, typed: &str) -> Result<String> {
     Ok(path)
 }
 
-fn read(path: &Path) -> Result<Vec<u8>, String> {
+pub fn read(path: &Path) -> Result<Vec<u8>, String> {
     let file = File::open(path).map_err(|error| error.to_string())?;
     limits::read_file(&file, file.metadata().map_or(0, |metadata| metadata.len()))
 }

@@ -12,7 +12,7 @@ use crate::output::{self, WriteMode};
 use crate::{Outcome, input};
 
 const DEFAULT_BASELINE: &str = "opdoc-baseline.json";
-const PROJECT_MARKERS: [&str; 5] = ["pyproject.toml", "setup.py", "setup.cfg", "opdoc.toml", ".git"];
+pub const PROJECT_MARKERS: [&str; 5] = ["pyproject.toml", "setup.py", "setup.cfg", "opdoc.toml", ".git"];
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -1,0 +1,226 @@
+//! Replaces what a page only points at (files, Python objects) with the blocks that it stands for.
+//!
+//! Afterwards all prose is parsed, each heading states its level, and each object is an [`OBJECT`].
+
+mod autodoc;
+mod autosummary;
+mod files;
+mod glossary;
+mod listing;
+mod objects;
+mod tables;
+mod tags;
+mod type_hints;
+
+use opdoc_rst::{
+    Adornment, Block, Directive, DirectiveOption, Document, Kind, NESTING_LIMIT, Outline, Prose, Syntax,
+};
+use opdoc_source::{Diagnostic, SourceFile, Span, Text};
+use opdoc_sphinx::{Project, Scope, dialect, domain};
+
+pub use self::autodoc::STALE_ENTRY;
+pub use self::objects::{OBJECT, Objects};
+use crate::limits;
+
+/// A directive that no page can write, whose argument is a remark of ours.
+pub const REMARK: &str = "opdoc remark";
+
+pub fn page(
+    project: &mut Project,
+    page: &SourceFile,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> (Vec<Block>, Objects) {
+    let around = |setting| project.config.text(setting).filter(|_| dialect::syntax_of(page) == Syntax::Rst);
+    let [prolog, epilog] = ["rst_prolog", "rst_epilog"]
+        .map(|setting| dialect::parse(&around(setting).unwrap_or_default().into(), Syntax::Rst).blocks);
+    let mut expander = Expander {
+        scope: project.first_scope(),
+        project,
+        page,
+        diagnostics,
+        objects: Objects::default(),
+        sections: Sections::default(),
+        depth: 0,
+        open: vec![page.path().into()],
+        expanded_bytes: 0,
+    };
+    let mut blocks = expander.blocks(prolog);
+    blocks.extend(expander.document(Document::clone(&dialect::parse_file(page))));
+    blocks.extend(expander.blocks(epilog));
+    (blocks, expander.objects)
+}
+
+struct Expander<'a> {
+    project: &'a mut Project,
+    page: &'a SourceFile,
+    diagnostics: &'a mut Vec<Diagnostic>,
+    objects: Objects,
+    scope: Scope,
+    sections: Sections,
+    depth: usize,
+    /// The files and docstrings that are being expanded, outermost first.
+    open: Vec<String>,
+    expanded_bytes: usize,
+}
+
+#[derive(Default)]
+struct Sections {
+    outline: Outline,
+    /// The level below which this outline starts.
+    base: usize,
+    current: usize,
+}
+
+impl Expander<'_> {
+    fn document(&mut self, document: Document) -> Vec<Block> {
+        self.diagnostics.extend(document.diagnostics);
+        self.blocks(document.blocks)
+    }
+
+    fn blocks(&mut self, blocks: Vec<Block>) -> Vec<Block> {
+        let mut expanded = Vec::with_capacity(blocks.len());
+        self.depth += 1;
+        for Block { mut kind, span } in blocks {
+            if let Kind::Directive(directive) = kind {
+                self.directive(directive, &mut expanded);
+            } else {
+                self.contents(&mut kind);
+                expanded.push(Block { kind, span });
+            }
+        }
+        self.depth -= 1;
+        expanded
+    }
+
+    fn in_place(&mut self, blocks: &mut Vec<Block>) {
+        *blocks = self.blocks(std::mem::take(blocks));
+    }
+
+    fn contents(&mut self, kind: &mut Kind) {
+        match kind {
+            Kind::Heading { adornment, title } => {
+                let Sections { outline, base, current } = &mut self.sections;
+                let level = *base + outline.level(*adornment);
+                *current = if let Adornment::Level(_) = adornment { level } else { level.min(*current + 1) };
+                *adornment = Adornment::Level(u8::try_from(*current).unwrap_or(u8::MAX));
+                self.prose(title);
+            }
+            Kind::Paragraph(prose) => self.prose(prose),
+            Kind::Lines(lines) => lines.iter_mut().for_each(|(_, line)| self.prose(line)),
+            Kind::Quote { body, attribution } => {
+                self.in_place(body);
+                attribution.iter_mut().for_each(|name| self.prose(name));
+            }
+            Kind::List { items, .. } => items.iter_mut().for_each(|item| self.in_place(item)),
+            Kind::Definitions(items) => items.iter_mut().for_each(|item| {
+                self.prose(&mut item.term);
+                self.in_place(&mut item.body);
+            }),
+            Kind::Fields(items) | Kind::Options(items) => {
+                items.iter_mut().for_each(|item| self.in_place(&mut item.body))
+            }
+            Kind::Table(table) => {
+                table.rows.iter_mut().flatten().for_each(|cell| self.in_place(&mut cell.body))
+            }
+            Kind::Footnote { body, .. } | Kind::Citation { body, .. } => self.in_place(body),
+            _ => {}
+        }
+    }
+
+    fn prose(&mut self, prose: &mut Prose) {
+        if let Prose::Rst(_) = prose {
+            *prose = Prose::Parsed(prose.inlines(self.diagnostics).into_owned());
+        }
+    }
+
+    fn directive(&mut self, mut directive: Box<Directive>, out: &mut Vec<Block>) {
+        match directive.name.trim_start_matches("py:") {
+            _ if !directive.known && !reads_as_prose(&directive) => directive.body.clear(),
+            _ if !directive.known => {}
+            "only" if !tags::holds(&directive.argument) => return,
+            "only" | "ifconfig" => return out.extend(self.blocks(directive.body)),
+            "include" | "mdinclude" | "literalinclude" => return self.include(directive, out),
+            "raw" | "csv-table" if directive.option("file").or(directive.option("url")).is_some() => {
+                return self.load_content(directive, out);
+            }
+            "csv-table" | "glossary" if self.depth > NESTING_LIMIT => return self.refuse(directive.span),
+            "csv-table" => put_table(tables::from_csv(&directive), &mut directive),
+            "list-table" => match tables::from_list(&mut directive) {
+                Some(table) => put_table(table, &mut directive),
+                None => {
+                    let message = "a `list-table` holds one list of rows, each a list of cells";
+                    self.diagnostics.push(Diagnostic::warning("syntax", message, directive.name_span));
+                }
+            },
+            "glossary" => directive.body = glossary::entries(&directive),
+            "autosummary" => return self.autosummary(&directive, out),
+            "module" | "currentmodule" => self.enter_module(&directive),
+            name if let Some(kind) = domain::kind_of(name) => {
+                return self.written_object(kind, directive, out);
+            }
+            name if opdoc_sphinx::autodoc::kind_of(name).is_some() => return self.autodoc(directive, out),
+            _ => {}
+        }
+        self.in_place(&mut directive.body);
+        out.push(block(directive));
+    }
+
+    /// Runs `expand` on text that comes from elsewhere, unless that would pass a limit.
+    fn within(&mut self, name: String, bytes: usize, span: Span, expand: impl FnOnce(&mut Self)) {
+        // Even an empty file costs time to include.
+        self.expanded_bytes += bytes + 256;
+        if self.open.len() > limits::EXPANSION_DEPTH
+            || self.depth > NESTING_LIMIT
+            || self.expanded_bytes > limits::EXPANDED_BYTES
+        {
+            return self.refuse(span);
+        }
+        self.open.push(name);
+        expand(self);
+        self.open.pop();
+    }
+
+    fn refuse(&mut self, span: Span) {
+        limits::report(self.diagnostics, limits::too_much_expanded(span));
+    }
+
+    /// Runs `expand` with the adornments of headings counted afresh, below the current section.
+    fn with_own_sections<T>(&mut self, expand: impl FnOnce(&mut Self) -> T) -> T {
+        let current = self.sections.current;
+        let outer =
+            std::mem::replace(&mut self.sections, Sections { base: current, current, ..Sections::default() });
+        let expanded = expand(self);
+        self.sections = outer;
+        expanded
+    }
+}
+
+/// Whether the content of an unknown directive is likelier text than code.
+fn reads_as_prose(directive: &Directive) -> bool {
+    let is = |test: fn(&Kind) -> bool| directive.body.iter().any(|block| test(&block.kind));
+    let is_code = |line: &str| {
+        !line.starts_with([' ', '>'])
+            && (line.ends_with([';', '{', '}', '(']) || line.contains(" = ") || line.contains("->"))
+    };
+    is(|kind| matches!(kind, Kind::Directive(_) | Kind::Fields(_) | Kind::Table(_)))
+        || !is(|kind| {
+            matches!(kind, Kind::Malformed(_) | Kind::Quote { .. } | Kind::Definitions(_) | Kind::Comment(_))
+        }) && !directive.content.lines().any(is_code)
+}
+
+fn put_table(table: opdoc_rst::Table, directive: &mut Directive) {
+    directive.name = "table".into();
+    directive.body = vec![Block { kind: Kind::Table(table), span: directive.span }];
+}
+
+fn block(directive: Box<Directive>) -> Block {
+    Block { span: directive.span, kind: Kind::Directive(directive) }
+}
+
+fn option(name: &str, value: impl Into<Text>) -> DirectiveOption {
+    DirectiveOption { name: name.into(), value: value.into(), span: Span::default() }
+}
+
+fn remark(words: &str, span: Span) -> Block {
+    block(Directive::made(REMARK, words.into(), span))
+}
