@@ -103,6 +103,7 @@ impl Program {
             (&mut Kind::View(viewed), Some(key)) => self.set(&viewed.into(), key, value),
             (&mut Kind::View(viewed), None) => self.leave_gap(viewed, COMPUTED),
             (Kind::Dict { is_partial } | Kind::Sequence { is_partial, .. }, _) => *is_partial = true,
+            (Kind::Opaque(opaque), Some(key)) if opaque.path == "os.environ" => self.define(id, key, value),
             (Kind::Opaque(opaque), Some(key)) if opaque.path == "sys.modules" => {
                 if let Some(module) = value.id().filter(|id| self.module(*id).is_some()) {
                     self.register_module(key, module);

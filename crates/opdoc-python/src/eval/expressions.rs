@@ -274,7 +274,8 @@ impl Program {
                     .iter()
                     .all(|name| self.holder(*class, name).is_none())
                     .then_some(true),
-                Kind::Opaque(_) | Kind::Stock { .. } => None,
+                Kind::Opaque(opaque) => (opaque.parent.is_none() && !opaque.is_result).then_some(true),
+Kind::Stock { .. } => None,
                 _ => Some(true),
             },
         }

@@ -141,7 +141,12 @@ impl Program {
                 parts.iter().try_for_each(|part| self.extend(&all, part))?;
                 all
             }
-            "os.getenv" | "os.environ.get" => arguments.get(1, "default").cloned().unwrap_or(Value::None),
+            // The environment holds only what the code itself has put there.
+            "os.getenv" | "os.environ.get" => {
+                let environment = self.module_for_import("os.environ");
+                let set = first.as_str().and_then(|name| self.own(environment, name));
+                set.or(arguments.get(1, "default")).cloned().unwrap_or(Value::None)
+            }
             "platform.system" => Value::string("Linux"),
             "platform.python_implementation" => Value::string("CPython"),
             "warnings.warn" => {

@@ -327,7 +327,7 @@ impl Documenter<'_> {
 /// Whether `:meta private:` or `:meta public:` makes a member private, and whether anything else is said.
 fn read_meta(doc: &str) -> (Option<bool>, bool) {
     if !doc.contains(":meta ") {
-        return (None, !doc.is_empty());
+        return (None, !doc.trim().is_empty());
     }
     let (meta, words): (Vec<&str>, Vec<&str>) =
         doc.lines().map(str::trim).partition(|line| line.starts_with(":meta "));

@@ -1,0 +1,2 @@
+extensions = ["sphinx.ext.autodoc", "sphinx.ext.autosummary"]
+templates_path = ["_templates"]

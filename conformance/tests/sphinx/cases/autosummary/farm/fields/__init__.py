@@ -1,0 +1,7 @@
+"""Fields."""
+
+from .. import listed as listed
+
+
+def plough():
+    pass
