@@ -66,6 +66,16 @@ pub struct Silence {
 }
 query!("silence": Silence => Option<Fix>);
 
+/// `[operator-coverage]` in the settings. Each may be left out.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct OperatorCoverageSettings {
+    /// Operators to leave out, by name or by a pattern with `*`.
+    pub ignore: Vec<String>,
+    /// Kinds of things that no operator needs, such as `example`.
+    pub optional: Vec<OperatorItemKind>,
+}
+
 /// What operators' docs lack. It fails, saying what is accepted, if the workspace has no schema.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
