@@ -61,7 +61,9 @@ impl Program {
         let earlier =
             earlier.filter(|it| it.stock == stock && it.files[stock].text() == stock_text).map(|earlier| {
                 let units = earlier.units.iter().enumerate();
-                units.map(|(nth, unit)| unit.get().or(earlier.earlier.get(nth)?.as_ref()).cloned()).collect()
+                units
+                    .map(|(nth, unit)| unit.get().or_else(|| earlier.earlier.get(nth)?.as_ref()).cloned())
+                    .collect()
             });
         Self {
             dialect,

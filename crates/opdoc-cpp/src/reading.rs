@@ -2,12 +2,13 @@
 
 use std::sync::{Arc, OnceLock};
 
-use opdoc_source::{Diagnostic, FileId, Files, Severity, parallel};
+use opdoc_source::{Diagnostic, FileId, Files, Severity, Span, parallel};
 use rustc_hash::FxHashMap;
 
 use crate::eval::Evaluator;
 use crate::linker::{Linker, Searches};
 use crate::program::Program;
+use crate::unit::Unit;
 use crate::{Dialect, Evaluation};
 
 /// One framework's view of one version of the files. `T` is what it makes of a file's registrations.
@@ -72,6 +73,21 @@ impl<T: Send + Sync> Reading<T> {
         all
     }
 
+    /// Whether the text under a condition has a bearing on the docs, unlike that in a kernel.
+    fn matters(&self, unit: &Unit, region: Span, evaluation: &Evaluation) -> bool {
+        let text = unit
+            .list
+            .file
+            .text()
+            .get(region.range())
+            .filter(|_| region.file == unit.file())
+            .unwrap_or_default();
+        let mut read = evaluation.registrations.iter().flat_map(|it| it.sources.iter().chain([&it.extent]));
+        self.program.dialect.hints.iter().any(|hint| text.contains(hint))
+            || text.lines().any(|line| line.contains("define ") && line.contains('"'))
+            || read.any(|span| span.contains(region) || region.contains(*span))
+    }
+
     fn read(&self, file: FileId, bind: impl Fn(Evaluation) -> T) -> Arc<FileReading<T>> {
         let unit = self.program.unit(file);
         if let Some(earlier) = self.earlier.get(&file)
@@ -89,6 +105,14 @@ impl<T: Send + Sync> Reading<T> {
         // A file that only mentions a macro is none of our business, unless a fault may hide its use.
         if !unit.markers.is_empty() || !unit.is_header() {
             diagnostics.extend(unit.diagnostics.iter().cloned());
+        }
+        for unit in std::iter::once(unit).chain(drawn_on.into_iter().filter(|other| other.file() != file)) {
+            let assumptions = unit
+                .preprocessed
+                .assumptions
+                .iter()
+                .filter(|(_, region)| self.matters(unit, *region, &evaluation));
+            diagnostics.extend(assumptions.map(|(note, _)| note.clone()));
         }
         Arc::new(FileReading { file, value: bind(evaluation), diagnostics, serial: unit.serial, searches })
     }

@@ -121,12 +121,23 @@ impl<'p> Evaluator<'p> {
         let mut sources = std::mem::take(&mut self.sources);
         sources.sort_unstable();
         sources.dedup();
+        let overrun = self.overrun.take();
         for Registered { marker, builder, extent } in self.registered.drain(..) {
-            let steps = match builder.take() {
+            let mut steps = match builder.take() {
                 Value::Builder(steps) => Rc::unwrap_or_clone(steps),
                 Value::Unknown(cause) => vec![Step::Gap((*cause).clone())],
                 _ => Vec::new(),
             };
+            // A loop that never ends is reported even if nothing hangs on it.
+            let is_told = |cause: &Unknown| {
+                steps.iter().any(|step| match step {
+                    Step::Gap(gap) => gap == cause,
+                    Step::Call(call) => {
+                        call.arguments.iter().any(|it| it.value.as_ref().err() == Some(cause))
+                    }
+                })
+            };
+            steps.extend(overrun.as_deref().filter(|cause| !is_told(cause)).cloned().map(Step::Gap));
             let extent = whole.filter(|whole| whole.contains(extent)).unwrap_or(extent);
             evaluation.registrations.push(Registration { marker, steps, extent, sources: sources.clone() });
         }

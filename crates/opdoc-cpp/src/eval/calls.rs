@@ -172,9 +172,13 @@ impl<'p> Evaluator<'p> {
             ) {
                 Flow::Return(operand) => operand,
                 Flow::Lost(cause) => return Value::Unknown(cause).into(),
-                _ => return Value::Void.into(),
+                _ => Value::Void.into(),
             };
             let ty = function.result.as_ref().map_or(Ty::Any, |name| evaluator.resolve_type(name));
+            if matches!(returned, Operand::Value(Value::Void)) && !matches!(ty, Ty::Any | Ty::Void) {
+                let unknown = || Value::unknown("this function ends without returning a value", span);
+                return evaluator.overrun.clone().map_or_else(unknown, Value::Unknown).into();
+            }
             match &function.result {
                 Some(name) if name.is_reference => {
                     Operand::Place(evaluator.initialise(&ty, true, name.is_const, returned, span))

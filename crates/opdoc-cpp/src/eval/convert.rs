@@ -42,7 +42,7 @@ impl<'p> Evaluator<'p> {
                 let converts =
                     signature.iter().any(|ty| matches!(ty, Ty::Number(_) | Ty::String | Ty::List(..)));
                 if converts && value.ty() != *ty {
-                    Value::Adapted(Rc::new((value, signature.clone())))
+                    self.referrers.keep(Value::Adapted(Rc::new((value, signature.clone()))))
                 } else {
                     value
                 }

@@ -73,7 +73,7 @@ impl<'p> Evaluator<'p> {
                 return self.assign(target, Some(*operator), Number::int(1).into(), tokens);
             }
             ExprKind::Address(operand) => match self.evaluate(operand) {
-                Operand::Place(place) => Value::Pointer(place),
+                Operand::Place(place) => self.referrers.keep(Value::Pointer(place)),
                 Operand::Value(value @ (Value::Functions(_) | Value::Unknown(_))) => value,
                 Operand::Value(_) => self.unknown("this has no address", tokens),
             },
@@ -276,11 +276,8 @@ impl<'p> Evaluator<'p> {
                 captured.push((&capture.name, Local::Place(place)));
             }
         }
-        Value::Closure(Rc::new(Closure {
-            function: &lambda.function,
-            context: self.context.clone(),
-            captured,
-        }))
+        let closure = Closure { function: &lambda.function, context: self.context.clone(), captured };
+        self.referrers.keep(Value::Closure(Rc::new(closure)))
     }
 
     pub(super) fn assign(

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use opdoc_source::{Span, Unknown};
 
+use super::names::Local;
 use super::strings::with_byte;
 use super::types::Ty;
 use super::value::{Cause, Operand, Value};
@@ -100,19 +101,59 @@ impl<'p> Place<'p> {
     }
 }
 
+/// Every value that refers to others. They are freed from here, newest first and with their
+/// variables emptied, so that a long chain costs no stack and a cycle no memory.
+#[derive(Default)]
+pub struct Referrers<'p>(Vec<Value<'p>>);
+
+impl<'p> Referrers<'p> {
+    pub fn keep(&mut self, value: Value<'p>) -> Value<'p> {
+        self.0.push(value.clone());
+        value
+    }
+}
+
+impl Drop for Referrers<'_> {
+    fn drop(&mut self) {
+        while let Some(value) = self.0.pop() {
+            match &value {
+                Value::Pointer(place) => drop(place.take()),
+                Value::Closure(closure) => {
+                    for (_, local) in &closure.captured {
+                        if let Local::Place(place) = local {
+                            place.take();
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
 /// Orders reads and writes, to catch operands whose result depends on an order that C++ leaves open.
 #[derive(Default)]
 pub struct Clock {
     now: u64,
-    /// For each operand list under way: when it started, and when its current operand did.
-    lists: Vec<(u64, u64)>,
-    clashes: u64,
+    lists: Vec<OperandList>,
+}
+
+/// Operands under way.
+struct OperandList {
+    start: u64,
+    current_start: u64,
+    has_clash: bool,
 }
 
 impl Clock {
-    fn is_in_earlier_operand(&self, time: u64) -> bool {
-        let within = self.lists.partition_point(|(start, _)| *start <= time).checked_sub(1);
-        within.is_some_and(|nth| time < self.lists[nth].1)
+    fn earlier_operand(&mut self, time: u64) -> Option<&mut OperandList> {
+        let within = self.lists.partition_point(|list| list.start <= time).checked_sub(1)?;
+        Some(&mut self.lists[within]).filter(|list| time < list.current_start)
+    }
+
+    /// Whether `time` lies in an operand that might as well come after the current one. If so, that is noted.
+    fn clashes(&mut self, time: u64) -> bool {
+        self.earlier_operand(time).map(|list| list.has_clash = true).is_some()
     }
 
     fn tick(&mut self) -> u64 {
@@ -128,11 +169,10 @@ impl<'p> Evaluator<'p> {
             Operand::Place(place) => place,
         };
         let slot = &place.slot;
-        if self.clock.is_in_earlier_operand(slot.written_at.get()) {
-            self.clock.clashes += 1;
+        if self.clock.clashes(slot.written_at.get()) {
             return Value::unknown(ORDER_UNSPECIFIED, span);
         }
-        if !self.clock.is_in_earlier_operand(slot.read_at.get()) {
+        if self.clock.earlier_operand(slot.read_at.get()).is_none() {
             slot.read_at.set(self.clock.now);
         }
         place.peek().unwrap_or_else(|reason| Value::unknown(reason, span))
@@ -146,12 +186,10 @@ impl<'p> Evaluator<'p> {
         change: impl FnOnce(&mut Value<'p>) -> Outcome<T>,
     ) -> Result<T, Cause> {
         let slot = &place.slot;
-        let clashes =
-            [&slot.read_at, &slot.written_at].iter().any(|time| self.clock.is_in_earlier_operand(time.get()));
+        let clashes = [&slot.read_at, &slot.written_at].iter().any(|time| self.clock.clashes(time.get()));
         slot.written_at.set(self.clock.now);
         let mut copied = 0;
         let outcome = if clashes {
-            self.clock.clashes += 1;
             Err(ORDER_UNSPECIFIED.into())
         } else if place.is_const {
             return Err(Rc::new(Unknown::new("this changes a constant", span)));
@@ -207,13 +245,11 @@ impl<'p> Evaluator<'p> {
         exprs: impl Iterator<Item = &'p Expr>,
         mut evaluate: impl FnMut(&mut Self, usize, &'p Expr) -> Operand<'p>,
     ) -> Vec<Operand<'p>> {
-        let (start, clashes) = (since.unwrap_or_else(|| self.clock.tick()), self.clock.clashes);
-        self.clock.lists.push((start, start));
+        let (start, own) = (since.unwrap_or_else(|| self.clock.tick()), self.clock.lists.len());
+        self.clock.lists.push(OperandList { start, current_start: start, has_clash: false });
         let (mut operands, mut last) = (Vec::new(), 0..0);
         for (nth, expr) in exprs.enumerate() {
-            let now = self.clock.tick();
-            self.clock.lists.pop();
-            self.clock.lists.push((start, now));
+            self.clock.lists[own].current_start = self.clock.tick();
             let operand = evaluate(self, nth, expr);
             if let Operand::Place(_) = operand {
                 self.read(&operand, self.span(&expr.tokens));
@@ -221,8 +257,7 @@ impl<'p> Evaluator<'p> {
             operands.push(operand);
             last = expr.tokens.clone();
         }
-        self.clock.lists.pop();
-        if self.clock.clashes > clashes {
+        if self.clock.lists.pop().is_some_and(|list| list.has_clash) {
             let cause = Rc::new(Unknown::new(ORDER_UNSPECIFIED, self.span(&last)));
             self.doubt_operands(&operands, &cause);
             operands.fill(Value::Unknown(cause).into());

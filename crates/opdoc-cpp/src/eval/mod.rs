@@ -33,9 +33,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use doubt::MUTATING_METHODS;
 
 use self::builder::Registered;
-use self::memory::{Clock, Place};
+use self::memory::{Clock, Place, Referrers};
 use self::names::{Context, Local};
-use self::value::Value;
+use self::value::{Cause, Value};
 use crate::linker::{Found, Linker, Searches};
 use crate::program::Program;
 use crate::syntax::{Initialiser, ParsedKind};
@@ -65,10 +65,13 @@ pub struct Evaluator<'p> {
     registered: Vec<Registered<'p>>,
     lost: Vec<Unknown>,
     clock: Clock,
+    referrers: Referrers<'p>,
     depth: usize,
     steps_left: u64,
     steps_spent: u64,
     refills_left: u8,
+    /// The first loop of this job that did not end.
+    overrun: Option<Cause>,
 }
 
 impl<'p> Evaluator<'p> {
@@ -89,10 +92,12 @@ impl<'p> Evaluator<'p> {
             registered: Vec::new(),
             lost: Vec::new(),
             clock: Clock::default(),
+            referrers: Referrers::default(),
             depth: 0,
             steps_left: 0,
             steps_spent: 0,
             refills_left: 0,
+            overrun: None,
         }
     }
 

@@ -128,7 +128,17 @@ impl<'p> Evaluator<'p> {
             return member;
         }
         match library::value(&last.name).filter(|_| library::may_qualify(qualifiers, &last.name)) {
-            Some(value) => Meaning::Operand(value.into()),
+            Some(value) => match (&*last.name, last.arguments.as_deref()) {
+                (_, None) | ("forward", _) => Meaning::Operand(value.into()),
+                ("min" | "max", Some([argument]))
+                    if let Local::Type(ty) = self.template_argument(argument) =>
+                {
+                    Meaning::Operand(
+                        Value::Adapted(Rc::new((value, [ty.clone(), ty.clone(), ty].into()))).into(),
+                    )
+                }
+                _ => Meaning::Nothing(super::calls::unsupported(&last.name)),
+            },
             None if is_standard => {
                 Meaning::Nothing(format!("`{path}` is not among the parts of C++ that opdoc evaluates"))
             }

@@ -100,7 +100,21 @@ impl<'p> Evaluator<'p> {
 
     fn function_context(&mut self, found: Found<'p>, overloads: &Overloads<'p>) -> Context<'p> {
         let context = self.context_of(found, overloads.class.clone());
-        self.bind_template(context, &found.parsed(self.program).template, &overloads.arguments)
+        let parameters = &found.parsed(self.program).template;
+        let mut context = self.bind_template(context, parameters, &overloads.arguments);
+        // What the arguments deduce outweighs a default.
+        let ParsedKind::Function(function) = &found.parsed(self.program).kind else { return context };
+        for (name, bound) in context.template.iter_mut().skip(overloads.arguments.len()) {
+            let is_in = |ty: &crate::syntax::TypeName| {
+                ty.path.word() == Some(*name) || ty.path.last().arguments.is_some()
+            };
+            if matches!(bound, Local::Type(_))
+                && function.parameters.iter().any(|parameter| is_in(&parameter.ty))
+            {
+                *bound = Local::Type(Ty::Any);
+            }
+        }
+        context
     }
 
     fn parameter_types(&mut self, function: &'p Function, context: &Rc<Context<'p>>) -> Vec<Ty<'p>> {

@@ -182,8 +182,10 @@ impl<'p> Evaluator<'p> {
 
     /// Runs a loop's body once. `Some` ends the loop.
     fn iterate(&mut self, body: &'p Statement) -> Result<Option<Flow<'p>>, Cause> {
-        self.check_budget()
-            .map_err(|reason| self.cause(reason, &(body.tokens.start - 1..body.tokens.end)))?;
+        if let Err(reason) = self.check_budget() {
+            let cause = self.cause(reason, &(body.tokens.start - 1..body.tokens.end));
+            return Err(self.overrun.get_or_insert(cause).clone());
+        }
         match self.execute(body) {
             Flow::Next | Flow::Continue => Ok(None),
             Flow::Break => Ok(Some(Flow::Next)),

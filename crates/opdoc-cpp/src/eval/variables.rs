@@ -173,14 +173,17 @@ impl<'p> Evaluator<'p> {
         if !variable.ty.is_const && (unit.may_write(name) || self.root.may_write(name)) {
             return unknown(format!("other code changes `{name}`, so its value depends on what has run"));
         }
+        // One instance of a template says nothing of another.
+        if !self.context.template.is_empty() || self.context.class.as_ref().is_some_and(|it| it.is_template())
+        {
+            return self.create(variable);
+        }
         self.statics.insert(address, (unknown(format!("`{name}` is defined in terms of itself")), [].into()));
         let (first_source, refills) = (self.sources.len(), self.refills_left);
         let place = self.create(variable);
         place.share();
-        // One instance of a template says nothing of another, and a spent budget says nothing of the next.
-        let is_template = !self.context.template.is_empty()
-            || self.context.class.as_ref().is_some_and(|it| it.is_template());
-        if is_template || self.steps_left == 0 || refills != self.refills_left {
+        // A spent budget says nothing of the next.
+        if self.steps_left == 0 || refills != self.refills_left {
             self.statics.remove(&address);
         } else {
             let mut sources = self.sources[first_source..].to_vec();

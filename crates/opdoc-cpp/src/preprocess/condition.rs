@@ -36,7 +36,7 @@ impl Preprocessor<'_> {
         let value = self.expand_apart(&tokens).and_then(|tokens| self.evaluate(&tokens, span));
         if value.is_none() {
             let message = "this condition cannot be evaluated without a build, so it is taken as false";
-            self.result.diagnostics.push(Diagnostic::note("assumed", message, span));
+            self.result.assumptions.push((Diagnostic::warning("assumed", message, span), span));
         }
         value.is_some_and(Number::is_true)
     }
@@ -68,7 +68,7 @@ impl Preprocessor<'_> {
                     if is_version {
                         let message =
                             format!("`{name}` is taken as the newest version; define it to choose another");
-                        self.result.diagnostics.push(Diagnostic::note("assumed", message, span));
+                        self.result.assumptions.push((Diagnostic::note("assumed", message, span), span));
                     }
                     list.respell(
                         Token { kind: Kind::Number, ..token },

@@ -44,6 +44,8 @@ pub struct Preprocessed {
     /// Each outermost use of a macro, by the first token that it gave.
     pub expansions: Vec<(u32, Span)>,
     pub diagnostics: Vec<Diagnostic>,
+    /// What was assumed of a condition, and the text from it to its `#endif`.
+    pub assumptions: Vec<(Diagnostic, Span)>,
 }
 
 struct Source<'a> {
@@ -89,6 +91,7 @@ pub fn run(
         borrowed: Vec::new(),
         expansions: Vec::new(),
         diagnostics: Vec::new(),
+        assumptions: Vec::new(),
     };
     let mut preprocessor = Preprocessor {
         program,
@@ -169,7 +172,17 @@ impl<'a> Preprocessor<'a> {
                         span,
                     ));
                 };
-                if keyword != "endif" {
+                if keyword == "endif" {
+                    let within = self
+                        .result
+                        .assumptions
+                        .iter_mut()
+                        .rev()
+                        .take_while(|(_, region)| opener.to(span).contains(*region));
+                    for (_, region) in within.filter(|(note, region)| note.span == *region) {
+                        *region = region.to(span);
+                    }
+                } else {
                     let is_active =
                         !is_settled && (keyword == "else" || self.holds(&keyword[2..], file, rest, span));
                     self.conditions.push(Condition {

@@ -40,13 +40,14 @@ impl Unit {
         let (mut list, mut preprocessed) = preprocess::run(program, file, macros, depth);
         let mut diagnostics = std::mem::take(&mut preprocessed.diagnostics);
         diagnostics.extend(file.fault());
+        let shortest_marker = program.dialect.markers.iter().map(|it| it.name.len()).min().unwrap_or(0);
         let mut markers = Vec::new();
         for (at, token) in list.tokens.iter().enumerate() {
             match token.kind {
                 Kind::Bad(fault) => {
                     diagnostics.push(Diagnostic::error("syntax", fault.message(), token.span))
                 }
-                Kind::Name if token.span.len() > 10 || token.spelling != 0 => {
+                Kind::Name if token.span.len() >= shortest_marker || token.spelling != 0 => {
                     markers.extend(program.dialect.marker(list.text(at)).map(|_| at));
                 }
                 _ => {}

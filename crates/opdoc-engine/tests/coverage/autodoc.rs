@@ -11,7 +11,9 @@ fn add(files: &mut Files, folder: &Path, path: &str) {
         let path = opdoc_source::paths::join(path, entry.file_name().to_str().unwrap());
         match entry.path().is_dir() {
             true => add(files, &entry.path(), &path),
-            false => drop(files.set(&path, opdoc_source::Content::Bytes(std::fs::read(entry.path()).unwrap()))),
+            false => {
+                drop(files.set(&path, opdoc_source::Content::Bytes(std::fs::read(entry.path()).unwrap())))
+            }
         }
     }
 }
@@ -34,8 +36,12 @@ fn registers_what_sphinx_does() {
     for (name, files) in cases() {
         let expected = files.find("registered.txt").unwrap().text().to_owned();
         let report = Workspace::new(files).ask(Coverage::default()).unwrap();
-        let actual: String = report.documented.iter().map(|it| format!("{} {}\n", it.name, it.kind.name())).collect();
-        diffs += &similar::TextDiff::from_lines(&expected, &actual).unified_diff().header("Sphinx", &name).to_string();
+        let actual: String =
+            report.documented.iter().map(|it| format!("{} {}\n", it.name, it.kind.name())).collect();
+        diffs += &similar::TextDiff::from_lines(&expected, &actual)
+            .unified_diff()
+            .header("Sphinx", &name)
+            .to_string();
     }
     assert!(diffs.is_empty(), "{diffs}");
 }

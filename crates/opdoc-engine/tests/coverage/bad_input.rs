@@ -7,37 +7,57 @@ use proptest::test_runner::RngSeed;
 
 use crate::*;
 
-const PAGE: &str = ".. autofunction:: pkg.bad.f\n.. autofunction:: pkg.good.g\n.. autofunction:: pkg.good.gone\n";
+const PAGE: &str =
+    ".. autofunction:: pkg.bad.f\n.. autofunction:: pkg.good.g\n.. autofunction:: pkg.good.gone\n";
 
 #[test]
 fn what_a_broken_file_might_define_is_unknown() {
-    for (bytes, code) in [(&b"def (:\n"[..], "syntax"), (b"# coding: latin-1\nx = '\xe9'\n", "unreadable-file")] {
-        let mut workspace = workspace(&[("a.rst", PAGE), ("pkg/__init__.py", ""), ("pkg/good.py", "def g(): 'G'")]);
+    for (bytes, code) in
+        [(&b"def (:\n"[..], "syntax"), (b"# coding: latin-1\nx = '\xe9'\n", "unreadable-file")]
+    {
+        let mut workspace =
+            workspace(&[("a.rst", PAGE), ("pkg/__init__.py", ""), ("pkg/good.py", "def g(): 'G'")]);
         workspace.files_mut().set("pkg/bad.py", Content::Bytes(bytes.into()));
         let report = workspace.ask(Coverage::default()).unwrap();
-        assert_eq!([&report.documented, &report.stale, &report.unknown].map(|it| names(it)), ["good.g", "good.gone", "bad bad.f"]);
-        assert_eq!((report.problems[0].code.as_str(), report.problems[0].place.file.as_str()), (code, "pkg/bad.py"));
+        assert_eq!(
+            [&report.documented, &report.stale, &report.unknown].map(|it| names(it)),
+            ["good.g", "good.gone", "bad bad.f"]
+        );
+        assert_eq!(
+            (report.problems[0].code.as_str(), report.problems[0].place.file.as_str()),
+            (code, "pkg/bad.py")
+        );
     }
 }
 
 #[test]
 fn cycles_and_deep_chains_end() {
-    let mut files = vec![("a.rst".to_owned(), ".. automodule:: pkg\n   :members:\n   :imported-members:\n".to_owned())];
+    let mut files =
+        vec![("a.rst".to_owned(), ".. automodule:: pkg\n   :members:\n   :imported-members:\n".to_owned())];
     files.push(("pkg/__init__.py".into(), "from .m0 import *\nclass A:\n    'A'\nA.A = A\nA.B = A".into()));
-    files.extend((0..500).map(|n| (format!("pkg/m{n}.py"), format!("from .m{} import *\nfrom pkg import *\ndef f{n}(): 'F'", (n + 1) % 500))));
+    files.extend((0..500).map(|n| {
+        (
+            format!("pkg/m{n}.py"),
+            format!("from .m{} import *\nfrom pkg import *\ndef f{n}(): 'F'", (n + 1) % 500),
+        )
+    }));
     let files: Vec<_> = files.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect();
     assert!(names(&report(&files).documented).contains("f0"));
 }
 
 #[test]
 fn docstrings_that_document_themselves_end() {
-    let report = report_on(".. automodule:: pkg", "'''\n.. automodule:: pkg\n.. automodule:: pkg\n.. automodule:: pkg\n'''");
+    let report = report_on(
+        ".. automodule:: pkg",
+        "'''\n.. automodule:: pkg\n.. automodule:: pkg\n.. automodule:: pkg\n'''",
+    );
     assert_eq!(report.problems[0].code, "limit");
 }
 
 /// The files of all the cases that are checked against Sphinx.
 static CASES: LazyLock<Vec<Vec<(String, String)>>> = LazyLock::new(|| {
-    let text = |file: &std::sync::Arc<opdoc_source::SourceFile>| (file.path().to_owned(), file.text().to_owned());
+    let text =
+        |file: &std::sync::Arc<opdoc_source::SourceFile>| (file.path().to_owned(), file.text().to_owned());
     autodoc::cases().iter().map(|(_, files)| files.iter().map(text).collect()).collect()
 });
 

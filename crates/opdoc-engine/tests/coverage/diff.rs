@@ -60,13 +60,19 @@ fn a_new_entry_goes_among_its_siblings() {
     let page = ".. module:: pkg\n\n.. autofunction:: a\n\n.. autofunction:: c\n";
     let mut workspace = workspace(&[("api.rst", page), ("index.rst", "Hello"), ("pkg/__init__.py", CODE)]);
     let gap = workspace.ask(Coverage::default()).unwrap().missing.pop().unwrap();
-    assert_eq!(apply(&mut workspace, gap.fix.unwrap()), page.replace("a\n\n", "a\n\n.. autofunction:: b\n\n"));
+    assert_eq!(
+        apply(&mut workspace, gap.fix.unwrap()),
+        page.replace("a\n\n", "a\n\n.. autofunction:: b\n\n")
+    );
 }
 
 #[test]
 fn a_stale_entry_names_its_likely_rename() {
     let mut workspace = workspace(&[
-        ("a.rst", ".. module:: pkg\n.. autofunction:: read_row\n.. autofunction:: moved\n.. autofunction:: gone\n"),
+        (
+            "a.rst",
+            ".. module:: pkg\n.. autofunction:: read_row\n.. autofunction:: moved\n.. autofunction:: gone\n",
+        ),
         ("pkg/__init__.py", "def read_rows(): 'R'"),
         ("pkg/sub.py", "def moved(): 'M'"),
     ]);
@@ -79,16 +85,24 @@ fn a_stale_entry_names_its_likely_rename() {
 #[test]
 fn a_name_that_compiled_code_could_have_is_never_stale() {
     let files = [
-        ("a.rst", ".. module:: pkg\n.. autofunction:: declared\n.. autofunction:: used\n.. autofunction:: invented"),
+        (
+            "a.rst",
+            ".. module:: pkg\n.. autofunction:: declared\n.. autofunction:: used\n.. autofunction:: invented",
+        ),
         ("pkg/__init__.py", "from ._C import *\ndef _f(): used()"),
         ("pkg/_C.so", ""),
         ("pkg/__init__.pyi", "def declared(): ..."),
     ];
-    let suspects = |report: &CoverageReport| report.unknown.iter().filter(|it| it.suspect).map(|it| it.name.clone()).collect::<Vec<_>>();
+    let suspects = |report: &CoverageReport| {
+        report.unknown.iter().filter(|it| it.suspect).map(|it| it.name.clone()).collect::<Vec<_>>()
+    };
     let (without_stub, with_stub) = (report(&files[..3]), report(&files));
     assert_eq!(names(&without_stub.unknown), "pkg declared invented used");
     assert!(without_stub.passed && without_stub.stale.is_empty());
-    assert_eq!((names(&with_stub.documented), suspects(&with_stub)), ("pkg declared".into(), vec!["pkg.invented".to_owned()]));
+    assert_eq!(
+        (names(&with_stub.documented), suspects(&with_stub)),
+        ("pkg declared".into(), vec!["pkg.invented".to_owned()])
+    );
     assert!(!with_stub.passed);
 }
 
@@ -96,7 +110,11 @@ fn a_name_that_compiled_code_could_have_is_never_stale() {
 fn settings_choose_what_counts() {
     let with = |settings: &str| {
         let code = format!("{CODE}def bare(): pass");
-        report(&[("a.rst", ".. autofunction:: pkg.a"), ("pkg/__init__.py", &code), ("opdoc.toml", &format!("[coverage]\n{settings}"))])
+        report(&[
+            ("a.rst", ".. autofunction:: pkg.a"),
+            ("pkg/__init__.py", &code),
+            ("opdoc.toml", &format!("[coverage]\n{settings}")),
+        ])
     };
     assert_eq!(names(&with("").missing), "K b bare c");
     assert_eq!(names(&with("kinds = ['function']\nonly-with-docstring = true").missing), "b c");
@@ -131,12 +149,16 @@ fn edits_are_measured_from_the_original() {
     workspace.ask(SetText { path: "a.rst".into(), text: ".. autofunction:: pkg.z".into() }).unwrap();
     let changes = workspace.ask(CoverageChanges {}).unwrap().changes;
     let changes: Vec<_> = changes.iter().map(|it| (it.name.as_str(), it.before, it.after)).collect();
-    assert_eq!(changes, [("pkg.a", Some(Status::Documented), Some(Status::Missing)), ("pkg.z", None, Some(Status::Stale))]);
+    assert_eq!(
+        changes,
+        [("pkg.a", Some(Status::Documented), Some(Status::Missing)), ("pkg.z", None, Some(Status::Stale))]
+    );
 }
 
 #[test]
 fn reports_keep_users_text_as_text() {
-    let mut workspace = workspace(&[("a|`<b>.rst", ".. autofunction:: `|<img src=x>%0A"), ("pkg/__init__.py", "")]);
+    let mut workspace =
+        workspace(&[("a|`<b>.rst", ".. autofunction:: `|<img src=x>%0A"), ("pkg/__init__.py", "")]);
     let mut print = |format| workspace.ask(PrintCoverage { format }).unwrap().text;
     let html = opdoc_html::fragment(&print(ReportFormat::Markdown));
     assert!(!html.contains("<img") && !html.contains("<b>") && html.contains("img src=x"), "{html}");

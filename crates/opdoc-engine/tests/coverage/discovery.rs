@@ -32,13 +32,22 @@ fn finds_a_namespace_package() {
 
 #[test]
 fn finds_a_single_module() {
-    let report = report(&[("docs/a.rst", ".. autofunction:: one.f"), ("one.py", F), ("noxfile.py", F), ("release.py", F)]);
+    let report = report(&[
+        ("docs/a.rst", ".. autofunction:: one.f"),
+        ("one.py", F),
+        ("noxfile.py", F),
+        ("release.py", F),
+    ]);
     assert_eq!(names(&report.missing), "one.g");
 }
 
 #[test]
 fn an_unpacked_wheel_meets_loose_pages() {
-    let report = report(&[("api.rst", ".. autofunction:: pkg.f"), ("pkg/__init__.py", F), ("pkg-1.dist-info/METADATA", "")]);
+    let report = report(&[
+        ("api.rst", ".. autofunction:: pkg.f"),
+        ("pkg/__init__.py", F),
+        ("pkg-1.dist-info/METADATA", ""),
+    ]);
     assert_eq!(names(&report.missing), "g");
 }
 

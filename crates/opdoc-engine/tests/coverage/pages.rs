@@ -21,7 +21,10 @@ fn a_native_myst_fence_registers_nothing_and_says_so() {
 fn includes_end_and_stay_within_the_project() {
     let report = report(&[
         ("p/docs/index.rst", ".. include:: a.inc\n.. include:: ../../secret.rst\n"),
-        ("p/docs/a.inc", ".. autofunction:: pkg.f\n.. include:: a.inc\n.. include:: a.inc\n   :start-line: 0\n"),
+        (
+            "p/docs/a.inc",
+            ".. autofunction:: pkg.f\n.. include:: a.inc\n.. include:: a.inc\n   :start-line: 0\n",
+        ),
         ("p/pkg/__init__.py", CODE),
     ]);
     assert_eq!(names(&report.documented), "f");
@@ -40,7 +43,10 @@ fn a_base_in_another_package_is_unknown_until_it_is_on_the_search_path() {
         ("deps/other.py", "class Base:\n    def over(self): 'O'\n    def more(self): 'M'\n"),
     ];
     let without = report(&files[..2]);
-    assert_eq!([&without.documented, &without.unknown, &without.missing].map(|it| names(it)), ["C", "C C.over", ""]);
+    assert_eq!(
+        [&without.documented, &without.unknown, &without.missing].map(|it| names(it)),
+        ["C", "C C.over", ""]
+    );
     assert_eq!(names(&report(&files).documented), "C C.more C.over");
 }
 

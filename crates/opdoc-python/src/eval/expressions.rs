@@ -275,7 +275,7 @@ impl Program {
                     .all(|name| self.holder(*class, name).is_none())
                     .then_some(true),
                 Kind::Opaque(opaque) => (opaque.parent.is_none() && !opaque.is_result).then_some(true),
-Kind::Stock { .. } => None,
+                Kind::Stock { .. } => None,
                 _ => Some(true),
             },
         }
