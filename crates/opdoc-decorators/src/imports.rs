@@ -106,7 +106,7 @@ impl<'a> Resolver<'a> {
     fn trace(&mut self, meaning: &Meaning<'a>, len: usize) -> (Option<Trace>, Option<Import<'a>>) {
         let code = match (meaning.origin, meaning.import) {
             (Origin::Globals(end), _) => Code::Script(end),
-            (Origin::LocalImport, Some(import)) => Code::Statement(self.statement(import, meaning.path[0])),
+            (Origin::Import, Some(import)) => Code::Statement(self.statement(import, meaning.path[0])),
             _ => return (None, None),
         };
         let trace = self.modules.trace(code, &meaning.path[..len]);
@@ -154,7 +154,10 @@ impl<'a> Resolver<'a> {
                 (from(&module, &name, root), module)
             }
             Some(Trace::Outside { module, name })
-                if is_placed && !name.contains('.') && self.modules.is_imported_anywhere(&module) =>
+                if is_placed
+                    && !name.contains('.')
+                    && (import.is_some_and(|it| self.absolute(it) == module)
+                        || self.modules.is_imported_anywhere(&module)) =>
             {
                 (from(&module, &name, root), module)
             }
@@ -172,8 +175,9 @@ impl<'a> Resolver<'a> {
                 return Err(Refusal::Unresolved(Some("no module has it under a name of its own".into())));
             }
         };
-        let submodule =
-            import.and_then(|import| self.submodule(&self.as_written(import, &meaning.path[1..]), &meaning));
+        let submodule = import
+            .filter(|_| used.path.len() > 2)
+            .and_then(|import| self.submodule(&self.as_written(import, &meaning.path[1..]), &meaning));
         let statements =
             [(statement, module)].into_iter().chain(submodule.map(|it| (format!("import {it}"), it)));
         Ok(statements

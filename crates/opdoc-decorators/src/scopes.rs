@@ -84,8 +84,8 @@ pub struct Meaning<'a> {
 pub enum Origin {
     /// The module's globals: as they are at the end of the file, or else at this offset.
     Globals(Option<u32>),
-    /// An import within a function or a class.
-    LocalImport,
+    /// An import that the module's globals do not show: a local one, or one that is later replaced.
+    Import,
     ClassBody,
     FunctionBody,
     Parameter,
@@ -127,10 +127,13 @@ impl<'a> Scopes<'a> {
                     (scope, at, top_start) = (holder, it.at, it.top.start);
                     continue;
                 }
+                Some((How::Import(_), it)) if seen.len() < all.len() && it.at == it.top.start => {
+                    Origin::Import
+                }
                 _ if is_global => Origin::Globals(
                     (seen.len() < all.len()).then(|| binding.map_or(0, |it| it.top.end).max(top_start)),
                 ),
-                Some((How::Import(_), _)) => Origin::LocalImport,
+                Some((How::Import(_), _)) => Origin::Import,
                 Some((How::Parameter, _)) | None => Origin::Parameter,
                 _ if self.scopes[holder].is_class => Origin::ClassBody,
                 _ => Origin::FunctionBody,

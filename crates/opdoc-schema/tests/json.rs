@@ -70,7 +70,7 @@ fn the_published_schema_names_exactly_the_keys_that_are_written() {
 
 #[test]
 fn a_null_that_nothing_explains_is_empty() {
-    let written = rewritten(r#"{"version": 1, "operators": [{"name": "A", "doc": null}]}"#);
+    let written = rewritten(r#"{"version": 1.0, "operators": [{"name": "A", "doc": null}]}"#);
     assert_eq!((&written["operators"][0]["doc"], &written["unresolved"]), (&json!(""), &json!([])));
 }
 

@@ -199,6 +199,12 @@ fn deep_nesting_is_refused() {
 }
 
 #[test]
+fn endless_mistakes_are_cut_short() {
+    let (found, _) = mistakes("a.pbtxt", &format!("op {{ name: 'A' {}}}", "x: 1 ".repeat(10_000)));
+    assert!(found.len() < 210 && found.iter().any(|(.., message)| message.contains("the limit of 200")));
+}
+
+#[test]
 fn an_edit_to_one_api_def_keeps_the_other_operators() {
     let mut files = Files::from_iter([
         ("a.cc", "REGISTER_OP(\"A\"); REGISTER_OP(\"B\");"),

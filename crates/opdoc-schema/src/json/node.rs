@@ -46,7 +46,7 @@ impl<'a> Node<'a> {
         self.raw.starts_with(character)
     }
 
-    fn parse<T: Deserialize<'a>>(self, expected: &str) -> Result<T> {
+    pub fn parse<T: Deserialize<'a>>(self, expected: &str) -> Result<T> {
         serde_json::from_str(self.raw).map_err(|_| self.error(format!("expected {expected}")))
     }
 
@@ -55,7 +55,12 @@ impl<'a> Node<'a> {
     }
 
     pub fn integer(self) -> Result<i64> {
-        self.raw.parse().map_err(|_| self.error("expected a whole number"))
+        // To JSON Schema, `1.0` is an integer too.
+        self.raw
+            .strip_suffix(".0")
+            .unwrap_or(self.raw)
+            .parse()
+            .map_err(|_| self.error("expected a whole number"))
     }
 
     pub fn natural<T: TryFrom<i64>>(self) -> Result<T> {

@@ -276,7 +276,9 @@ fn default_value(node: Node<'_>, depth: usize) -> Result<DefaultValue> {
         node.string().map(DefaultValue::String)
     } else if let Ok(truth) = node.boolean() {
         Ok(DefaultValue::Symbol(truth.to_string()))
+    } else if let Ok(integer) = node.parse("a whole number") {
+        Ok(DefaultValue::Int(integer))
     } else {
-        node.integer().map(DefaultValue::Int).or_else(|_| node.float().map(DefaultValue::Float))
+        node.float().map(DefaultValue::Float)
     }
 }

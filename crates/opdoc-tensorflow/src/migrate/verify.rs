@@ -93,12 +93,19 @@ fn changed_files(before: &Registrations, after: &Registrations, moves: &[Move<'_
 
 /// A constant is left in place, since a file that was not supplied may use it. Its author should know.
 fn orphaned_constant(files: &Files, after: &Files, moved: &Move<'_>) -> Option<(Option<String>, Diagnostic)> {
+    struct WordCounts(BTreeMap<String, usize>);
     let name = files.slice(moved.call).split_once('(')?.1.strip_suffix(')')?.trim();
-    let uses =
-        || after[moved.call.file].text().split(|it| !is_name_part(it)).filter(|word| *word == name).count();
-    let message =
-        || format!("its doc has moved, and this file no longer uses `{name}`, which can be deleted");
-    (!name.is_empty() && name.chars().all(is_name_part) && uses() == 1).then(|| {
-        (Some(moved.op.def.name.to_string()), Diagnostic::note("unused-constant", message(), moved.call))
-    })
+    if name.is_empty() || !name.chars().all(is_name_part) {
+        return None;
+    }
+    let counts = after[moved.call.file].derived(|file| {
+        let mut counts = BTreeMap::new();
+        file.text()
+            .split(|it| !is_name_part(it))
+            .for_each(|word| *counts.entry(word.into()).or_default() += 1);
+        WordCounts(counts)
+    });
+    let message = format!("its doc has moved, and this file no longer uses `{name}`, which can be deleted");
+    let note = Diagnostic::note("unused-constant", message, moved.call);
+    (counts.0.get(name) == Some(&1)).then(|| (Some(moved.op.def.name.to_string()), note))
 }

@@ -10,6 +10,9 @@ use crate::{Dtype, did_you_mean};
 /// How deeply messages may nest.
 const DEPTH: usize = 64;
 
+/// After this many mistakes, the rest of a file is not read.
+const MISTAKES: usize = 200;
+
 /// What the fields of a skipped message are checked against.
 static ANYTHING: Kind = Kind { name: "", fields: &[] };
 
@@ -41,6 +44,11 @@ pub fn entries(file: &SourceFile, kind: &'static Kind, mut take: impl FnMut(Entr
         if !message.fields.is_empty() {
             take(Entry { message, extent: file.span(start..parser.scan.at), cut });
         }
+        if parser.scan.diagnostics.len() >= MISTAKES {
+            let message = format!("reading stops here, at the limit of {MISTAKES} mistakes in one file");
+            parser.scan.diagnostics.push(Diagnostic::error("limit", message, file.span(start..start)));
+            break;
+        }
     }
     parser.scan.diagnostics
 }
@@ -71,8 +79,7 @@ impl<'a> Parser<'a> {
     fn resume_after(&mut self, at: usize) {
         let text = self.scan.text;
         let mut starts = text[at..].match_indices('\n').map(|(newline, _)| at + newline + 1);
-        let opens_entry = |start: &usize| !text[*start..].starts_with('\n') && opens_op(&text[*start..]);
-        self.scan.at = starts.find(opens_entry).unwrap_or(text.len());
+        self.scan.at = starts.find(|start| opens_op(&text[*start..])).unwrap_or(text.len());
     }
 
     fn entry(&mut self, message: &mut Message) -> Result<()> {
@@ -141,8 +148,11 @@ impl<'a> Parser<'a> {
                 Some(_) => None,
             };
             if let Some(mistake) = mistake {
-                let span = self.scan.span(start..self.scan.at);
-                self.scan.diagnostics.push(Diagnostic::error("invalid-field", mistake, span));
+                let error = Diagnostic::error("invalid-field", mistake, self.scan.span(start..self.scan.at));
+                if self.scan.diagnostics.len() >= MISTAKES {
+                    return Err(error);
+                }
+                self.scan.diagnostics.push(error);
                 index = None;
             }
             if !self.scan.eat(b':')? && !matches!(self.scan.peek()?, Some(b'{' | b'<' | b'[')) {

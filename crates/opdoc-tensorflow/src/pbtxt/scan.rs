@@ -164,7 +164,7 @@ fn heredoc_opening(line: &str) -> Option<usize> {
 
 /// Whether text starts with an entry of an OpList or of ApiDefs.
 pub fn opens_op(text: &str) -> bool {
-    let after = text.trim_start().strip_prefix("op");
+    let after = text.trim_start_matches([' ', '\t']).strip_prefix("op");
     after.is_some_and(|after| after.trim_start_matches([' ', '\t', '\n', ':']).starts_with(['{', '<']))
 }
 
