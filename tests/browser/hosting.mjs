@@ -15,10 +15,12 @@ export function examples(page, language) {
   return [...blocks].filter((block) => block[1] === language).map((block) => block[2]);
 }
 
+const scratch = mkdtempSync(join(tmpdir(), "opdoc-"));
+process.once("exit", () => rmSync(scratch, { recursive: true, force: true }));
+
 /** A new folder with these files, removed when the process ends. */
 export function folderWith(files = {}) {
-  const folder = mkdtempSync(join(tmpdir(), "opdoc-"));
-  process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
+  const folder = mkdtempSync(join(scratch, "folder-"));
   writeFiles(folder, files);
   return folder;
 }
