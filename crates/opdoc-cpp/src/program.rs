@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::Dialect;
 use crate::lexer::is_name_byte;
 use crate::preprocess::{Macro, MacroTable, included_path};
-use crate::unit::Unit;
+use crate::unit::{Unit, is_header};
 
 pub struct Program {
     pub dialect: &'static Dialect,
@@ -219,7 +219,14 @@ impl Program {
                     };
                     holds_word(file, hint, is_marker)
                 };
+                // A file that cannot be read may hold anything, and has to be reported.
+                let is_illegible = || {
+                    file.fault().is_some_and(|fault| {
+                        !file.text()[fault.span.range()].starts_with(char::REPLACEMENT_CHARACTER)
+                    })
+                };
                 dialect.hints.iter().any(has_marker)
+                    || !is_header(file) && is_illegible()
                     || wrappers.iter().any(|name| holds_word(file, name, |word| word == *name))
             });
             let files =

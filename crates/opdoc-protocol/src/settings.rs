@@ -14,6 +14,7 @@ pub struct Settings {
     pub define: Vec<String>,
     pub coverage: CoverageSettings,
     pub lint: LintSettings,
+    pub operator_coverage: crate::review::OperatorCoverageSettings,
     pub catalogue: CatalogueSettings,
     pub migrate: MigrateSettings,
     pub decorators: DecoratorSettings,

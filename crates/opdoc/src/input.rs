@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 use opdoc_engine::{Workspace, did_you_mean, settings};
 use opdoc_protocol::settings::Settings;
-use opdoc_source::{Content, Files, archive, limits, nearest, paths};
+use opdoc_source::{Content, Files, Language, archive, limits, nearest, paths};
+
+use crate::commands::coverage::PROJECT_MARKERS;
 
 /// The name under which `-` appears in messages.
 const STDIN: &str = "<stdin>";
@@ -159,12 +161,26 @@ fn mount_folder(files: &mut Files, on_disk: &Path, path: &str) -> Result<()> {
             bail!("cannot read {}: {}", on_disk.display(), limits::too_many_files());
         }
         let within = within(&entry);
+        let leaves = entry.path_is_symlink() && leaves_project(entry.path(), on_disk);
         let location: PathBuf = entry.into_path();
+        let content = move || {
+            if leaves { Err("it is a link to a file outside the project".into()) } else { read(&location) }
+        };
         if files.find(&paths::join(path, &within)).is_none() {
-            files.set_in_tree(path, &within, Content::Lazy(Box::new(move || read(&location))));
+            files.set_in_tree(path, &within, Content::Lazy(Box::new(content)));
         }
     }
     Ok(())
+}
+
+/// Whether a link in a checkout would bring a private file of this machine into the docs. Source
+/// that links to source is how build tools lay out their trees, and does not count.
+fn leaves_project(link: &Path, mounted: &Path) -> bool {
+    let (Ok(target), Ok(mounted)) = (link.canonicalize(), mounted.canonicalize()) else { return true };
+    let is_project = |folder: &&Path| PROJECT_MARKERS.iter().any(|name| folder.join(name).exists());
+    let [own, its] = [link, &target].map(|path| Language::of_path(&workspace_path(path)));
+    let is_source = own == its && matches!(own, Language::Cpp | Language::Pbtxt | Language::Python);
+    !is_source && !target.starts_with(mounted.ancestors().find(is_project).unwrap_or(&mounted))
 }
 
 /// Whether a folder is a virtual environment or a build's output, by the marker that its tool leaves.

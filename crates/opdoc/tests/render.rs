@@ -95,6 +95,19 @@ fn macros_come_from_flags_or_settings() {
 }
 
 #[test]
+fn a_file_that_cannot_be_decoded_is_never_passed_over() {
+    let tree = tree();
+    let write = |bytes: &[u8]| fs::write(tree.path().join("defs/more.cc"), bytes).unwrap();
+    write(b"// caf\xe9\nONNX_OPERATOR_SCHEMA(More);");
+    assert_eq!(render(tree.path(), "defs", "").0, 0);
+    write(b"ONNX_OPERATOR_SCHEMA(More).SetDoc(\"caf\xe9\");");
+    assert!(render(tree.path(), "defs", "").2.contains("legacy encoding"));
+    write(&"ONNX_OPERATOR_SCHEMA(More);".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    let (status, _, errors) = render(tree.path(), "defs", "");
+    assert!(status == 1 && errors.contains("UTF-16"), "{errors}");
+}
+
+#[test]
 fn html_runs_nothing() {
     let (_, page, _) = render(tree().path(), "defs --format html", "");
     assert!(page.contains("Rises") && !page.contains("<script"), "{page}");

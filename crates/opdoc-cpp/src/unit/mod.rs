@@ -39,7 +39,23 @@ impl Unit {
         static SERIAL: AtomicU64 = AtomicU64::new(1);
         let (mut list, mut preprocessed) = preprocess::run(program, file, macros, depth);
         let mut diagnostics = std::mem::take(&mut preprocessed.diagnostics);
-        diagnostics.extend(file.fault());
+        // A legacy encoding does no harm in a comment.
+        let is_spoilt = |at: usize| list.text(at).contains(char::REPLACEMENT_CHARACTER);
+        let is_encoding =
+            |fault: &Diagnostic| file.text()[fault.span.range()].starts_with(char::REPLACEMENT_CHARACTER);
+        let defines_text = || {
+            preprocessed
+                .macros
+                .own()
+                .values()
+                .flat_map(|it| &it.body)
+                .any(|(_, text)| text.contains(char::REPLACEMENT_CHARACTER))
+        };
+        diagnostics.extend(
+            file.fault().filter(|fault| {
+                !is_encoding(fault) || (0..list.tokens.len()).any(is_spoilt) || defines_text()
+            }),
+        );
         let shortest_marker = program.dialect.markers.iter().map(|it| it.name.len()).min().unwrap_or(0);
         let mut markers = Vec::new();
         for (at, token) in list.tokens.iter().enumerate() {
