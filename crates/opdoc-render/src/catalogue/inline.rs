@@ -40,7 +40,12 @@ impl<'a> Inline<'a> {
 
     /// A writer for text that was put together from this doc's lines.
     pub fn over<'b>(&self, paragraph: &'b Text) -> Inline<'b> {
-        Inline { doc: paragraph, closed: self.closed.clone() }
+        // Unlike other tags, `<pre>` suspends Markdown past blank lines, so it must close where it opens.
+        let closes_pre = Inline::new(paragraph).closed.contains(&"pre");
+        Inline {
+            doc: paragraph,
+            closed: self.closed.iter().copied().filter(|tag| *tag != "pre" || closes_pre).collect(),
+        }
     }
 
     pub fn push(&self, out: &mut Text, range: Range<usize>, context: Context) {
