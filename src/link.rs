@@ -59,7 +59,9 @@ pub fn snippet(site: &str, attributes: &[(&str, String)], files: &[TextFile]) ->
     html += ">\n";
     for file in files {
         let (path, text) = (quote(&file.path), script_text(&file.text));
-        html += &format!("<script type=\"text/plain\" data-file=\"{path}\">\n{text}</script>\n");
+        // After a line break, the widget would take the file's own indent for the page's.
+        let line_break = if text.starts_with([' ', '\t']) { "" } else { "\n" };
+        html += &format!("<script type=\"text/plain\" data-file=\"{path}\">{line_break}{text}</script>\n");
     }
     html + "</opdoc-playground>\n</div>\n"
 }

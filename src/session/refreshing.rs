@@ -65,7 +65,7 @@ impl Session {
                 let serial = session.state().serial;
                 let answer = session.answer(question.clone()).await.unwrap_or_else(Answer::Failed);
                 if session.state().serial == serial {
-                    session.dispatch(Action::Answered { question, revision, answer });
+                    session.dispatch(Action::Answered { question: question.into(), revision, answer });
                 }
             }
             session.refresher.is_running.set(false);

@@ -27,7 +27,7 @@ pub enum Action {
         detected: Detected,
     },
     Answered {
-        question: Question,
+        question: Box<Question>,
         revision: u32,
         answer: Answer,
     },

@@ -21,7 +21,7 @@ fn list(state: &mut State, files: &[(&str, Language)]) {
 }
 
 fn answer(state: &mut State, question: Question, answer: Answer) {
-    state.reduce(Action::Answered { revision: question.revision(state), question, answer });
+    state.reduce(Action::Answered { revision: question.revision(state), question: question.into(), answer });
 }
 
 fn main_question(state: &State) -> Question {
@@ -95,7 +95,7 @@ fn an_answer_about_older_text_is_shown_while_typing_goes_on() {
     let mut state = opened(&[("a.cc", Language::Cpp)]);
     let (question, revision) = (main_question(&state), state.revision);
     state.reduce(Action::Edited(Some("more".into()), 4));
-    state.reduce(Action::Answered { question, revision, answer: operator("A", "a.cc") });
+    state.reduce(Action::Answered { question: question.into(), revision, answer: operator("A", "a.cc") });
     assert_eq!(state.answers.shown.map(|shown| shown.revision), Some(revision));
 }
 

@@ -112,15 +112,13 @@ export function playground(page) {
 
     /** Picks files, given as an object from name to content. */
     pick: (files) =>
-      page
-        .getByLabel("Open files")
-        .setInputFiles(
-          Object.entries(files).map(([name, content]) => ({
-            name,
-            mimeType: "",
-            buffer: Buffer.from(content),
-          })),
-        ),
+      page.getByLabel("Open files").setInputFiles(
+        Object.entries(files).map(([name, content]) => ({
+          name,
+          mimeType: "",
+          buffer: Buffer.from(content),
+        })),
+      ),
 
     async quickOpen(name) {
       await parts.source.press("ControlOrMeta+p");

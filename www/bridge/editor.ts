@@ -10,7 +10,14 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, syntaxHighlighting } from "@codemirror/language";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { Annotation, type ChangeSpec, Compartment, EditorState, type Extension } from "@codemirror/state";
+import {
+  Annotation,
+  type ChangeSpec,
+  Compartment,
+  EditorState,
+  type Extension,
+  type SelectionRange,
+} from "@codemirror/state";
 import {
   EditorView,
   highlightActiveLine,
@@ -75,6 +82,7 @@ export class Editor {
       EditorView.contentAttributes.of({ "aria-label": "Source", tabindex: "0" }),
       // Dropped files are opened by the page, not inserted.
       EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+      EditorView.scrollHandler.of(scrollWithin),
       EditorView.updateListener.of((update) => this.#report(update)),
     ];
     this.#view = new EditorView({
@@ -95,7 +103,8 @@ export class Editor {
       this.#key = key;
       const [state, scroll] = this.#parked.get(key) ?? [];
       view.setState(state ?? EditorState.create({ doc: text, extensions: this.#extensions }));
-      view.dispatch({ effects: scroll ?? EditorView.scrollIntoView(0) });
+      if (scroll) view.dispatch({ effects: scroll });
+      else view.scrollDOM.scrollTop = 0;
     }
     const shown = view.state.doc.toString();
     if (shown !== text) view.dispatch({ changes: difference(shown, text), annotations: fromPage.of(true) });
@@ -127,7 +136,7 @@ export class Editor {
   /** Puts the cursor at `offset` and brings it into view. */
   reveal(offset: number, focus: boolean): void {
     const anchor = this.#clamp(offset);
-    const effects = EditorView.scrollIntoView(anchor, { y: focus ? "center" : "start", yMargin: 60 });
+    const effects = EditorView.scrollIntoView(anchor, { y: "center" });
     this.#view.dispatch({ selection: { anchor }, effects, annotations: fromPage.of(true) });
     if (focus) this.#view.focus();
   }
@@ -159,6 +168,12 @@ export class Editor {
       validFor: /^\w*$/,
     };
   }
+}
+
+/** CodeMirror would scroll the page around it too, which is right only when the user is in the editor. */
+function scrollWithin(view: EditorView, range: SelectionRange): boolean {
+  if (!view.hasFocus) view.scrollDOM.scrollTop = view.lineBlockAt(range.head).top - 60;
+  return !view.hasFocus;
 }
 
 /** The one change that turns `before` into `after`, as narrow as their common ends allow. */

@@ -77,7 +77,11 @@ export class Prose {
 function toBlock(node: ChildNode): Block {
   if (!(node instanceof Element)) return { node, content: `#${node.textContent}`, marked: [] };
   const marked = [node, ...node.querySelectorAll("[data-line]")].filter((it) => it.hasAttribute("data-line"));
-  return { node, content: node.outerHTML.replace(/(?<=<\w+ data-line=")\d+/g, ""), marked };
+  return {
+    node,
+    content: node.outerHTML.replace(/(?<=<\w+ (?:class="[^"]*" )?data-line=")\d+/g, ""),
+    marked,
+  };
 }
 
 function renumber(kept: Block, fresh: Block | undefined): void {

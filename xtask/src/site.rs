@@ -36,7 +36,7 @@ pub fn build(sh: &Shell, profile: Profile) -> Result<()> {
 
     let stage = path(".tools/site");
     let optimise: &[&str] =
-        if profile == Profile::Dev { &[] } else { &["--release", "--cargo-profile", "wasm"] };
+        if profile == Profile::Dev { &[] } else { &["--release", "--cargo-profile", "wasm-small"] };
     cmd!(sh, "trunk build --offline --dist {stage} {optimise...}").run()?;
     for (name, features) in ENGINES {
         engine(sh, profile, name, features, &stage)?;
@@ -51,13 +51,12 @@ pub fn build(sh: &Shell, profile: Profile) -> Result<()> {
 }
 
 fn engine(sh: &Shell, profile: Profile, name: &str, features: &[&str], site: &Path) -> Result<()> {
-    let (cargo_profile, folder) = if profile == Profile::Dev { ("dev", "debug") } else { ("wasm", "wasm") };
-    cmd!(
-        sh,
-        "cargo build -p opdoc-wasm --lib --target {WASM_TARGET} --profile {cargo_profile} {features...}"
-    )
-    .run()?;
-    let built = target(&format!("{WASM_TARGET}/{folder}/opdoc_wasm.wasm"));
+    let (optimised, level) = if features.is_empty() { ("wasm-small", "-Oz") } else { ("wasm", "-Os") };
+    let (cargo_profile, folder) =
+        if profile == Profile::Dev { ("dev", "debug") } else { (optimised, optimised) };
+    cmd!(sh, "cargo build -p opdoc-wasm --target {WASM_TARGET} --profile {cargo_profile} {features...}")
+        .run()?;
+    let built = target(&format!("{WASM_TARGET}/{folder}/opdoc-wasm.wasm"));
 
     // Binding and optimising take longer than a build with nothing to do, so the last result is kept.
     let bound = target(&format!("{WASM_TARGET}/{folder}/{name}"));
@@ -69,7 +68,7 @@ fn engine(sh: &Shell, profile: Profile, name: &str, features: &[&str], site: &Pa
         if profile == Profile::Optimised {
             let module = bound.join(format!("{name}_bg.wasm"));
             let features = ["--enable-bulk-memory", "--enable-nontrapping-float-to-int"];
-            cmd!(sh, "wasm-opt -Os --strip-debug {features...} {module} -o {module}").run()?;
+            cmd!(sh, "wasm-opt {level} --strip-debug {features...} {module} -o {module}").run()?;
         }
         sh.write_file(stamp, digest)?;
     }

@@ -35,7 +35,10 @@ pub(crate) fn to_html(markdown: &str, host: Host) -> String {
 }
 
 pub(crate) fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+    let mut escaped = String::with_capacity(text.len());
+    // Writing to a string cannot fail.
+    let _ = pulldown_cmark_escape::escape_html(&mut escaped, text);
+    escaped
 }
 
 /// Replaces the events whose HTML needs more than pulldown-cmark gives it.
@@ -81,7 +84,7 @@ impl Marker {
         Some(match tag {
             Tag::Paragraph => format!("<p{line}>"),
             Tag::Item => format!("<li{line}>"),
-            Tag::Heading { level, .. } => format!("<{level} id=\"{}\"{line}>", self.slug(content)),
+            Tag::Heading { level, .. } => format!("<{level}{line} id=\"{}\">", self.slug(content)),
             Tag::BlockQuote(Some(kind)) => {
                 let title = match kind {
                     BlockQuoteKind::Note => "Note",
@@ -91,10 +94,10 @@ impl Marker {
                     BlockQuoteKind::Caution => "Caution",
                 };
                 let class = title.to_lowercase();
-                format!("<blockquote class=\"alert-{class}\"{line}><p class=\"alert-title\">{title}</p>\n")
+                format!("<blockquote{line} class=\"alert-{class}\"><p class=\"alert-title\">{title}</p>\n")
             }
             Tag::CodeBlock(CodeBlockKind::Fenced(info)) if info.as_ref() == "math" => {
-                format!("<pre class=\"math math-display\"{}><code>", self.line(offset, 1))
+                format!("<pre{} class=\"math math-display\"><code>", self.line(offset, 1))
             }
             Tag::CodeBlock(CodeBlockKind::Fenced(info)) => {
                 let language = escape(info.split_whitespace().next().unwrap_or("text"));

@@ -1,55 +1,122 @@
-//! The allow-list: what is not named here is removed.
+//! The allow-list. Nothing of the input's markup is passed on: the tags that it allows are written anew.
+//!
+//! None of them changes how a browser reads what follows, and all text is escaped, so a browser finds
+//! exactly these tags. That needs no tree builder, which would be a sixth of the first download.
 
-use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
-use std::sync::LazyLock;
-
-use ammonia::Builder;
+use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
 use crate::Host;
+use crate::markdown::escape;
 
-/// How deep elements may nest. An HTML parser's time grows with the square of the depth.
-const NESTING: usize = 5_000;
+/// How deep elements may nest. A browser's time grows with the square of the depth.
+const NESTING: usize = 500;
 const ID_PREFIX: &str = "user-content-";
 
-const TAGS: &str = "a abbr b bdi blockquote br caption cite code dd del details dfn div dl dt em figcaption \
-                    figure h1 h2 h3 h4 h5 h6 hr i img ins kbd li mark ol p pre q s samp small span strike \
-                    strong sub summary sup table tbody td tfoot th thead tr tt u ul var wbr";
-const ATTRIBUTES: [(&str, &str); 7] = [
-    ("a", "href name"),
-    ("code", "data-language"),
-    ("details", "open"),
-    ("img", "alt src width height"),
-    ("ol", "start"),
-    ("td", "align colspan rowspan"),
-    ("th", "align colspan rowspan"),
-];
-const CLASSES: [(&str, &str); 7] = [
-    ("a", "image"),
-    ("blockquote", "alert-note alert-tip alert-important alert-warning alert-caution"),
-    ("div", "footnote-definition"),
-    ("p", "alert-title"),
-    ("pre", "math math-display"),
-    ("span", "math math-inline math-display"),
-    ("sup", "footnote-reference footnote-definition-label"),
-];
-
-static IN_PAGE: LazyLock<Builder> = LazyLock::new(|| {
-    let mut builder = allow_list(Host::Page);
-    builder.id_prefix(Some(ID_PREFIX)).set_tag_attribute_value("a", "target", "_blank");
-    // Whatever may scroll sideways must be reachable by keyboard.
-    builder.set_tag_attribute_value("pre", "tabindex", "0").set_tag_attribute_value("table", "tabindex", "0");
-    builder
-});
-static IN_FILE: LazyLock<Builder> = LazyLock::new(|| allow_list(Host::File));
+const ELEMENTS: &str = "p code tt dt dd a li td tr th dl pre strong em span br h1 h2 h3 h4 h5 h6 ul ol b i details \
+                        summary blockquote table thead tbody tfoot sub sup div abbr bdi caption cite del dfn \
+                        figcaption figure hr img ins kbd mark q s samp small strike u var wbr";
+const CLASSES: &str = "alert-caution alert-important alert-note alert-tip alert-title alert-warning image math \
+                       math-display math-inline footnote-definition footnote-definition-label footnote-reference";
 
 pub(crate) fn clean(html: &str, host: Host) -> String {
-    if is_too_deep(html) {
-        return format!(
-            "<p>This cannot be shown: its elements nest deeper than the limit of {NESTING}.</p>\n"
-        );
+    let mut emitter = DefaultEmitter::default();
+    emitter.naively_switch_states(true);
+    let mut writer = Writer { html: String::with_capacity(html.len()), open: Vec::new(), host };
+    let mut is_in_code = false;
+    for Ok(token) in Tokenizer::new_with_emitter(html, emitter) {
+        match token {
+            Token::String(text) if !is_in_code => writer.html += &escape(&String::from_utf8_lossy(&text)),
+            Token::StartTag(tag) => {
+                is_in_code = matches!(&tag.name[..], b"script" | b"style");
+                writer.start(&tag);
+            }
+            Token::EndTag(tag) => {
+                is_in_code = false;
+                writer.close_from(writer.open.iter().rposition(|open| open.as_bytes() == &tag.name[..]));
+            }
+            _ => {}
+        }
+        if writer.open.len() > NESTING {
+            return format!(
+                "<p>This cannot be shown: its elements nest deeper than the limit of {NESTING}.</p>\n"
+            );
+        }
     }
-    (if host == Host::Page { &IN_PAGE } else { &IN_FILE }).clean(html).to_string()
+    writer.close_from(Some(0));
+    writer.html
+}
+
+/// Writes allowed tags, each with its end.
+struct Writer {
+    html: String,
+    open: Vec<&'static str>,
+    host: Host,
+}
+
+impl Writer {
+    fn close_from(&mut self, depth: Option<usize>) {
+        for element in self.open.drain(depth.unwrap_or(self.open.len())..).rev() {
+            self.html.extend(["</", element, ">"]);
+        }
+    }
+
+    fn start(&mut self, tag: &StartTag<()>) {
+        let Some(element) = ELEMENTS.split(' ').find(|name| name.as_bytes() == &tag.name[..]) else { return };
+        // These need no end tag: the next of their kind ends them.
+        let ended: &[&str] = match element {
+            "dd" | "dt" => &["dd", "dt"],
+            "td" | "th" => &["td", "th"],
+            "tr" => &["tr", "td", "th"],
+            "a" | "li" | "p" => &[element],
+            _ => &[],
+        };
+        self.close_from(Some(
+            self.open.iter().rposition(|open| !ended.contains(open)).map_or(0, |at| at + 1),
+        ));
+
+        self.html.extend(["<", element]);
+        let prefix = if self.host == Host::Page { ID_PREFIX } else { "" };
+        for (name, value) in &tag.attributes {
+            let (name, value) = (String::from_utf8_lossy(name), String::from_utf8_lossy(value));
+            let value = match (element, &*name) {
+                (_, "id") | ("a", "name") => format!("{prefix}{value}"),
+                ("a", "href") if value.starts_with('#') => format!("#{prefix}{}", &value[1..]),
+                _ if is_allowed(element, &name, &value, self.host) => value.into(),
+                _ => continue,
+            };
+            self.html.extend([" ", &name, "=\"", &escape(&value), "\""]);
+        }
+        self.html += match (self.host, element) {
+            (Host::Page, "a") => " target=\"_blank\" rel=\"noopener noreferrer\">",
+            // Whatever may scroll sideways must be reachable by keyboard.
+            (Host::Page, "pre" | "table") => " tabindex=\"0\">",
+            _ => ">",
+        };
+        if !matches!(element, "br" | "hr" | "img" | "wbr") {
+            self.open.push(element);
+        }
+    }
+}
+
+fn is_allowed(tag: &str, attribute: &str, value: &str, host: Host) -> bool {
+    match (tag, attribute) {
+        (_, "class") => value.split(' ').all(|class| CLASSES.split(' ').any(|allowed| allowed == class)),
+        ("a", "href") => may_link(value),
+        ("img", "src") => may_load(value, host),
+        (_, "data-line" | "dir" | "title")
+        | ("code", "data-language")
+        | ("details", "open")
+        | ("img", "alt" | "height" | "width")
+        | ("ol", "start")
+        | ("td" | "th", "align" | "colspan" | "rowspan") => true,
+        _ => false,
+    }
+}
+
+/// A known scheme, or none.
+fn may_link(url: &str) -> bool {
+    let start = url.split(['/', '?', '#']).next().unwrap_or_default().to_ascii_lowercase();
+    !start.contains(':') || ["http:", "https:", "mailto:"].iter().any(|scheme| start.starts_with(scheme))
 }
 
 /// Whether an image can be shown without reaching beyond the text, or the folder of its file.
@@ -58,52 +125,4 @@ pub(crate) fn may_load(url: &str, host: Host) -> bool {
         ["png", "jpeg", "gif", "webp"].iter().any(|it| url.starts_with(&format!("data:image/{it};")));
     let is_beside = !url.starts_with('/') && url.chars().all(|c| c.is_alphanumeric() || "._-/".contains(c));
     is_embedded || host == Host::File && is_beside
-}
-
-fn allow_list(host: Host) -> Builder<'static> {
-    let words = |list: &'static str| list.split(' ').collect::<HashSet<_>>();
-    let by_tag = |table: [_; 7]| HashMap::from(table.map(|(tag, list)| (tag, words(list))));
-    let mut builder = Builder::default();
-    builder
-        .tags(words(TAGS))
-        .generic_attributes(words("data-line dir id title"))
-        .tag_attributes(by_tag(ATTRIBUTES))
-        .allowed_classes(by_tag(CLASSES))
-        .url_schemes(words("data http https mailto"))
-        .attribute_filter(move |_, attribute, value| filter(attribute, value, host));
-    builder
-}
-
-fn filter<'a>(attribute: &str, value: &'a str, host: Host) -> Option<Cow<'a, str>> {
-    let is_data = || ammonia::Url::parse(value).is_ok_and(|url| url.scheme() == "data");
-    match (attribute, value.strip_prefix('#')) {
-        ("src", _) if !may_load(value, host) => None,
-        ("href", None) if is_data() => None,
-        ("href", Some(id)) if host == Host::Page => Some(format!("#{ID_PREFIX}{id}").into()),
-        ("name", _) if host == Host::Page => Some(format!("{ID_PREFIX}{value}").into()),
-        _ => Some(value.into()),
-    }
-}
-
-/// Counts open tags as a parser would, but for those that need no closing.
-fn is_too_deep(html: &str) -> bool {
-    let mut open: HashMap<&str, usize> = HashMap::new();
-    let mut depth = 0;
-    for tag in html.split('<').skip(1) {
-        let closed = tag.strip_prefix('/');
-        let name = closed.unwrap_or(tag).split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or("");
-        if matches!(name, "" | "br" | "hr" | "img" | "wbr" | "p" | "li" | "dd" | "dt" | "td" | "th" | "tr") {
-            continue;
-        }
-        let count = open.entry(name).or_default();
-        match closed {
-            None => (*count, depth) = (*count + 1, depth + 1),
-            Some(_) if *count > 0 => (*count, depth) = (*count - 1, depth - 1),
-            Some(_) => {}
-        }
-        if depth > NESTING {
-            return true;
-        }
-    }
-    false
 }

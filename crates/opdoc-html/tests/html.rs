@@ -14,7 +14,7 @@ fn blocks_know_their_lines() {
     assert_holds(
         &html,
         &[
-            "data-line=\"1\">A",
+            "<h1 data-line=\"1\"",
             "<p data-line=\"3\">text",
             "<li data-line=\"5\">",
             "<pre data-line=\"8\"",
@@ -43,7 +43,7 @@ fn github_extensions_are_rendered() {
             "href=\"#user-content-1\"",
             "id=\"user-content-1\"",
             "<span class=\"math math-inline\">x&lt;y</span>",
-            "<pre class=\"math math-display\"",
+            "class=\"math math-display\"",
         ],
     );
 }
@@ -75,11 +75,8 @@ fn nothing_runs_or_loads() {
 fn images_become_links_unless_they_are_at_hand() {
     assert_holds(&fragment("![Plot](https://a.test/p.png)"), &["href=\"https://a.test/p.png\"", ">Plot</a>"]);
     assert!(!fragment("![Plot](p.png)").contains("<img"));
-    assert_holds(&document("", "![Plot](p.png)"), &["<img src=\"p.png\" alt=\"Plot\">"]);
-    assert_holds(
-        &fragment("![Dot](data:image/png;base64,AA==)"),
-        &["<img src=\"data:image/png;base64,AA==\""],
-    );
+    assert_holds(&document("", "![Plot](p.png)"), &["<img alt=\"Plot\" src=\"p.png\">"]);
+    assert_holds(&fragment("![Dot](data:image/png;base64,AA==)"), &[" src=\"data:image/png;base64,AA==\""]);
 }
 
 #[test]
@@ -93,9 +90,18 @@ fn a_fragment_keeps_out_of_the_names_of_its_page() {
 }
 
 #[test]
+fn tags_are_balanced() {
+    let html = document("", "<ul><li><b>a</b><li>b</ul></div><table><tr><td>c<tr><td><i>d");
+    assert_holds(
+        &html,
+        &["<ul><li><b>a</b></li><li>b</li></ul><table>", "c</td></tr><tr><td><i>d</i></td></tr></table>"],
+    );
+}
+
+#[test]
 fn runaway_nesting_is_refused() {
     for markdown in ["<div>".repeat(100_000), "<div></b>".repeat(100_000), ">".repeat(100_000)] {
-        assert_holds(&fragment(&markdown), &["the limit of 5000"]);
+        assert_holds(&fragment(&markdown), &["the limit of 500."]);
     }
     assert_holds(&fragment(&"<div>a</div><br>".repeat(10_000)), &["a</div>"]);
 }

@@ -206,7 +206,11 @@ fn utf16_len(text: &str) -> u32 {
 }
 
 fn decode(bytes: Vec<u8>) -> Decoded {
+    #[cfg(any(feature = "saved-files", not(target_family = "wasm")))]
     let (text, encoding, malformed) = UTF_8.decode(&bytes);
+    #[cfg(not(any(feature = "saved-files", not(target_family = "wasm"))))]
+    let (text, encoding, malformed) =
+        (String::from_utf8_lossy(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes)), UTF_8, false);
     let text =
         if text.contains('\r') { Cow::Owned(text.replace("\r\n", "\n").replace('\r', "\n")) } else { text };
     let fault = fault_in(&text, encoding, malformed);
