@@ -17,10 +17,18 @@ pub struct Index {
     pub citations: FxHashSet<String>,
     pub substitutions: FxHashMap<String, Directive>,
     anonymous_targets: Vec<Destination>,
-    /// For each label, the places of its footnotes, each with its number on the page.
-    footnotes: FxHashMap<String, Vec<(Span, usize)>>,
+    /// For each label, the places of its footnotes.
+    footnotes: FxHashMap<String, Vec<(Span, Footnote)>>,
     /// References that are matched by their order, each with its position among its kind.
     positions: FxHashMap<Span, usize>,
+}
+
+pub struct Footnote {
+    /// Its position on the page.
+    pub number: usize,
+    /// What it is shown under, if it stays in place. Markdown would move a docstring's references to the
+    /// foot of the page, and drop a footnote that nothing refers to.
+    pub label: Option<String>,
 }
 
 pub struct Section {
@@ -41,18 +49,26 @@ pub enum Destination {
     },
 }
 
+impl Footnote {
+    fn keep_in_place(&mut self, label: &str) {
+        self.label = Some(if label.starts_with(['#', '*']) { self.number.to_string() } else { label.into() });
+    }
+}
+
 impl Index {
     /// Inline markup counts only where it has been parsed.
     pub fn of(blocks: &[Block]) -> Self {
         let mut builder = Builder::default();
         blocks.iter().for_each(|block| builder.block(block));
         builder.settle(None, None);
-        builder
-            .index
-            .footnotes
-            .iter_mut()
-            .filter(|(label, _)| !is_ordered(label))
-            .for_each(|(_, all)| all.sort());
+        for (label, all) in &mut builder.index.footnotes {
+            if !builder.counts.contains_key(label) {
+                all.iter_mut().for_each(|(_, footnote)| footnote.keep_in_place(label));
+            }
+            if !is_ordered(label) {
+                all.sort_by_key(|(span, _)| *span);
+            }
+        }
         builder.index
     }
 
@@ -72,16 +88,18 @@ impl Index {
         None
     }
 
-    /// The number of the footnote that is defined, or referred to, at a place.
+    /// The footnote that is defined, or referred to, at a place.
     ///
     /// Each docstring on a page may have its own `[1]`, so the next one in the same file is meant.
-    pub fn footnote(&self, label: &str, at: Span) -> Option<usize> {
+    pub fn footnote(&self, label: &str, at: Span) -> Option<&Footnote> {
         let all = self.footnotes.get(&label.to_lowercase())?;
         if is_ordered(label) {
-            return Some(all.get(*self.positions.get(&at)?)?.1);
+            return Some(&all.get(*self.positions.get(&at)?)?.1);
         }
         let next = all.partition_point(|(span, _)| *span < at);
-        Some(all.get(next).filter(|(span, _)| span.file == at.file).unwrap_or(&all[next.saturating_sub(1)]).1)
+        Some(
+            &all.get(next).filter(|(span, _)| span.file == at.file).unwrap_or(&all[next.saturating_sub(1)]).1,
+        )
     }
 }
 
@@ -104,6 +122,7 @@ struct Builder {
     slugs: FxHashMap<String, usize>,
     counts: FxHashMap<String, usize>,
     footnote_count: usize,
+    is_in_object: bool,
 }
 
 impl Builder {
@@ -130,7 +149,11 @@ impl Builder {
                 self.footnote_count += 1;
                 let all = self.index.footnotes.entry(label.to_lowercase()).or_default();
                 self.index.positions.insert(block.span, all.len());
-                all.push((block.span, self.footnote_count));
+                let mut footnote = Footnote { number: self.footnote_count, label: None };
+                if self.is_in_object {
+                    footnote.keep_in_place(label);
+                }
+                all.push((block.span, footnote));
             }
             Kind::Citation { label, .. } => drop(self.index.citations.insert(label.to_lowercase())),
             _ => self.settle(None, None),
@@ -140,7 +163,10 @@ impl Builder {
                 self.inlines(inlines);
             }
         }
+        let outer = self.is_in_object;
+        self.is_in_object |= matches!(&block.kind, Kind::Directive(it) if it.name == crate::expand::OBJECT);
         block.children().for_each(|child| self.block(child));
+        self.is_in_object = outer;
     }
 
     fn section(&mut self, level: usize, title: String) {
@@ -202,8 +228,12 @@ impl Builder {
                     self.count("__", *span);
                     continue;
                 }
-                Inline::Footnote { label, span } if is_ordered(label) => {
-                    self.count(label, *span);
+                Inline::Footnote { label, span } => {
+                    self.count(&label.to_lowercase(), *span);
+                    continue;
+                }
+                Inline::Styled(_, content) => {
+                    self.inlines(content);
                     continue;
                 }
                 _ => continue,

@@ -149,7 +149,8 @@ impl Expander<'_> {
         let options = napoleon::Options {
             google: has_napoleon && config.flag("napoleon_google_docstring") != Some(false),
             numpy: has_napoleon && config.flag("napoleon_numpy_docstring") != Some(false) || has_numpydoc,
-            use_ivar: config.flag("napoleon_use_ivar").unwrap_or(has_numpydoc),
+            // Under headings of their own, attributes would swallow the rest of the docstring.
+            use_ivar: true,
             is_attribute: matches!(kind, Kind::Attribute | Kind::Data | Kind::Property),
         };
         dialect::parse(&napoleon::convert(doc, options), Syntax::Rst)

@@ -144,6 +144,12 @@ impl Writer {
         self.end_block();
     }
 
+    pub fn rule(&mut self) {
+        // Dashes at the very top would open front matter, and after a bullet would swallow it.
+        self.raw(if self.markdown.is_empty() || !self.is_at_top() { "___" } else { "---" });
+        self.end_block();
+    }
+
     pub fn fence(&mut self, language: &str, code: &Text) {
         let ticks = super::ticks_around(code, 3);
         let is_name = language.chars().all(|c| c.is_alphanumeric() || "+#-_.".contains(c));

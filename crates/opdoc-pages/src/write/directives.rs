@@ -159,8 +159,8 @@ impl Renderer<'_> {
 
     fn unknown(&mut self, directive: &Directive) {
         let name = &directive.name;
-        let near =
-            opdoc_source::nearest(name, COMMON.split(' ')).map(|near| format!("; did you mean `{near}`?"));
+        let near = opdoc_source::nearest(name, COMMON.split(' ').filter(|it| name.starts_with(&it[..1])))
+            .map(|near| format!("; did you mean `{near}`?"));
         let message = format!(
             "unknown directive `{name}`{}",
             near.as_deref().unwrap_or(": its content is shown as it is")

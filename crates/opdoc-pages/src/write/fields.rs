@@ -10,6 +10,7 @@ use crate::markdown::Line;
 
 const PARAMETERS: &str = "Parameters";
 const KEYWORDS: &str = "Keyword arguments";
+const ATTRIBUTES: &str = "Attributes";
 const VARIABLES: &str = "Variables";
 
 enum Meaning {
@@ -27,6 +28,7 @@ fn meaning(field: &str, has_argument: bool) -> Option<Meaning> {
     Some(match (field, has_argument) {
         ("param" | "parameter" | "arg" | "argument", true) => Meaning::Entry(PARAMETERS),
         ("keyword" | "kwarg" | "kwparam" | "key", true) => Meaning::Entry(KEYWORDS),
+        ("attribute", true) => Meaning::Entry(ATTRIBUTES),
         ("var" | "ivar" | "cvar", true) => Meaning::Entry(VARIABLES),
         ("raises" | "raise" | "exception" | "except" | "throws", true) => Meaning::Entry("Raises"),
         ("warns", true) => Meaning::Entry("Warns"),
@@ -90,7 +92,8 @@ impl Renderer<'_> {
                     self.out.paragraph(&strong(&format!("{title}:")), entries[0].1.span);
                     let is_tight = entries.iter().all(|(_, item)| is_compact(&item.body));
                     self.items(None, entries, is_tight, |this, (name, item)| {
-                        let owner = if *title == KEYWORDS { PARAMETERS } else { title };
+                        let owner =
+                            if [PARAMETERS, KEYWORDS].contains(title) { PARAMETERS } else { VARIABLES };
                         let label = this.entry_label(title, name, types.get(&(owner, name.clone())).copied());
                         this.blocks_after(label, " – ", item.span, &item.body);
                     });
@@ -106,7 +109,7 @@ impl Renderer<'_> {
     /// `name (type)`, where the type is in a field of its own or before the name, as in `:param int size:`.
     fn entry_label(&mut self, title: &str, argument: &str, typed: Option<&Item>) -> Line {
         let mut label = Line::default();
-        if ![PARAMETERS, KEYWORDS, VARIABLES].contains(&title) {
+        if ![PARAMETERS, KEYWORDS, ATTRIBUTES, VARIABLES].contains(&title) {
             self.python_reference("exc", None, argument, &mut label);
             return label;
         }

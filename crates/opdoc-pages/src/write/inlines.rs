@@ -4,6 +4,7 @@ use opdoc_rst::{Directive, Inline, Prose, normalize_name};
 use opdoc_source::{Diagnostic, Span};
 
 use super::{Renderer, shown_text};
+use crate::index::Footnote;
 use crate::limits;
 use crate::markdown::Line;
 
@@ -49,8 +50,14 @@ impl<'a> Renderer<'a> {
 
     fn footnote(&mut self, label: &str, span: Span, line: &mut Line) {
         let words = Line::of_text(&format!("[{label}]"));
-        if let Some(number) = self.context.index.footnote(label, span) {
-            return line.footnote(&number.to_string());
+        if let Some(Footnote { number, label }) = self.context.index.footnote(label, span) {
+            return match label {
+                Some(label) => line.link(
+                    &Line::of_text(&format!("[{label}]")),
+                    &self.out.link_to(&format!("note-{number}")),
+                ),
+                None => line.footnote(&number.to_string()),
+            };
         }
         if self.context.index.citations.contains(&label.to_lowercase()) {
             return line.link(&words, &self.out.link_to(&label.to_lowercase()));

@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::roles::shown_text;
 use crate::expand::Objects;
-use crate::index::{Destination, Index};
+use crate::index::{Destination, Footnote, Index};
 use crate::limits;
 use crate::markdown::{Line, Writer};
 use crate::site::Site;
@@ -81,7 +81,13 @@ struct Lead {
 
 impl Renderer<'_> {
     fn blocks(&mut self, blocks: &[Block]) {
+        let mut follows_object = false;
         for block in blocks {
+            let is_object = matches!(&block.kind, Kind::Directive(it) if it.name == crate::expand::OBJECT);
+            // Markdown does not indent a description, so a rule shows where it ends.
+            if std::mem::replace(&mut follows_object, is_object) && matches!(block.kind, Kind::Paragraph(_)) {
+                self.out.rule();
+            }
             if self.out.len() > limits::MARKDOWN_BYTES {
                 return limits::report(self.diagnostics, limits::too_much_markdown(block.span));
             }
@@ -110,11 +116,7 @@ impl Renderer<'_> {
         let span = block.span;
         match &block.kind {
             Kind::Heading { adornment, title } => self.heading(*adornment, title, span),
-            Kind::Transition => {
-                // Dashes at the very top would open front matter.
-                self.out.raw("___");
-                self.out.end_block();
-            }
+            Kind::Transition => self.out.rule(),
             Kind::Paragraph(prose) => self.paragraph(prose, span),
             Kind::Literal { language, text } => self.code(language.as_deref(), text),
             Kind::Doctest(text) => self.code(Some("pycon"), text),
@@ -125,12 +127,18 @@ impl Renderer<'_> {
             Kind::Fields(items) => self.fields(items),
             Kind::Options(items) => self.options(items),
             Kind::Table(table) => self.table(table, span),
-            Kind::Footnote { label, body } => {
-                self.out
-                    .open_footnote(&self.context.index.footnote(label, span).unwrap_or_default().to_string());
-                self.blocks(body);
-                self.out.close();
-            }
+            Kind::Footnote { label, body } => match self.context.index.footnote(label, span) {
+                Some(Footnote { number, label: None }) => {
+                    self.out.open_footnote(&number.to_string());
+                    self.blocks(body);
+                    self.out.close();
+                }
+                Some(Footnote { number, label: Some(label) }) => {
+                    self.out.anchor(&format!("note-{number}"));
+                    self.blocks_after(strong(&format!("[{label}]")), " ", span, body);
+                }
+                None => self.blocks(body),
+            },
             Kind::Citation { label, body } => {
                 self.out.anchor(&label.to_lowercase());
                 self.blocks_after(strong(&format!("[{label}]")), " ", span, body);

@@ -104,7 +104,7 @@ impl<'a> Rewriter<'a> {
                 }
             }
             Section::Attributes if self.options.use_ivar => {
-                self.section(Section::Parameters("ivar", "vartype"), style, title, lines, indent);
+                self.section(Section::Parameters("attribute", "vartype"), style, title, lines, indent);
             }
             Section::Attributes => {
                 for entry in entries::named(lines, style) {

@@ -129,19 +129,32 @@ impl Surroundings {
         if let Some(docs) = &self.docs {
             input::mount(files, &self.spell(docs))?;
         }
-        let (mut modules, mut has_autodoc) = (BTreeSet::new(), false);
+        let (mut named, mut modules, mut has_autodoc) = (Vec::new(), BTreeSet::new(), false);
         let (mut waiting, mut seen) = (vec![page.to_owned()], BTreeSet::new());
         while let Some(path) = waiting.pop() {
             let Some(file) = files.find(&path).filter(|_| seen.insert(path.clone())) else { continue };
             let needs = Needs::of(file);
-            waiting.extend(needs.includes.iter().filter_map(|name| self.mount_named(files, name)));
-            needs.files.iter().for_each(|name| drop(self.mount_named(files, name)));
+            let includes: Vec<String> =
+                needs.includes.iter().map(|name| self.mount_named(files, name)).collect();
+            waiting.extend(includes.iter().filter(|path| self.file_within(path).is_some()).cloned());
+            named.extend(
+                includes.into_iter().chain(needs.files.iter().map(|name| self.mount_named(files, name))),
+            );
             modules.extend(needs.modules);
             has_autodoc |= needs.has_autodoc;
         }
-        if !(has_autodoc && finds_code) {
-            return Ok(());
+        if has_autodoc && finds_code {
+            self.mount_code(files, &modules)?;
         }
+        // A listed folder may hold links that lead out of the project.
+        named
+            .iter()
+            .filter(|path| *path != page && self.file_within(path).is_none())
+            .for_each(|path| drop(files.remove(path)));
+        Ok(())
+    }
+
+    fn mount_code(&self, files: &mut Files, modules: &BTreeSet<String>) -> Result<()> {
         if self.is_project {
             return input::mount(files, &self.spell(&self.root)).map(drop);
         }
@@ -156,18 +169,18 @@ impl Surroundings {
         Ok(())
     }
 
-    /// Lists a file that the page names, unless it lies outside the project or is a link that leads there.
-    fn mount_named(&self, files: &mut Files, name: &str) -> Option<String> {
+    /// Lists a file that the page names, if the project has it, and returns its path in any case.
+    fn mount_named(&self, files: &mut Files, name: &str) -> String {
         let base = self.docs.as_ref().filter(|_| name.starts_with('/')).unwrap_or(&self.folder);
         let path = paths::join(&self.spell(base), name);
-        let real = fs::canonicalize(&path).ok().filter(|real| real.is_file())?;
-        if !real.starts_with(&self.root) {
-            files.remove(&path);
-            return None;
-        }
-        if files.find(&path).is_none() {
+        if let Some(real) = self.file_within(&path).filter(|_| files.find(&path).is_none()) {
             files.set(&path, Content::Lazy(Box::new(move || input::read(&real))));
         }
-        Some(path)
+        path
+    }
+
+    /// The file that a path leads to through any links, if that lies within the project.
+    fn file_within(&self, path: &str) -> Option<PathBuf> {
+        fs::canonicalize(path).ok().filter(|real| real.is_file() && real.starts_with(&self.root))
     }
 }

@@ -1,0 +1,4 @@
+//! OpLists and ApiDefs.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| opdoc_fuzz::read_schemas("ops.pbtxt", bytes));
