@@ -19,8 +19,11 @@ impl Project {
     pub fn complete(&mut self, page: &SourceFile, offset: usize) -> Option<(usize, Vec<Candidate>)> {
         let before = page.text().get(..offset)?;
         let line = before.rsplit('\n').next()?.trim_start();
-        let mut cursor =
-            Cursor { offset: offset - line.len(), scope: self.first_scope(), is_in_summary: false };
+        let mut cursor = Cursor {
+            before: &before[..offset - line.len()],
+            scope: self.first_scope(),
+            is_in_summary: false,
+        };
         cursor.follow(dialect::parse_file(page).blocks.iter());
         let (wanted, typed) = match line.strip_prefix(".. ").and_then(|rest| rest.split_once(":: ")) {
             Some(("module" | "currentmodule" | "py:module" | "py:currentmodule", typed)) => {
@@ -84,18 +87,31 @@ impl Project {
 }
 
 /// The scope at the start of a line.
-struct Cursor {
-    offset: usize,
+struct Cursor<'a> {
+    /// The page up to the line's first word.
+    before: &'a str,
     scope: Scope,
     is_in_summary: bool,
 }
 
-impl Cursor {
+impl Cursor<'_> {
+    /// By indentation, since a line that is being typed may not have been parsed as a part of the block.
+    fn is_within(&self, block: &Block) -> bool {
+        let Some((above, rest)) = self.before.split_at_checked(block.span.start as usize) else {
+            return false;
+        };
+        let margin = above.rsplit('\n').next().unwrap_or_default().len();
+        let is_indented = |line: &str| line.len() - line.trim_start().len() > margin;
+        let mut lines = rest.split('\n').skip(1).collect::<Vec<_>>();
+        lines.pop().is_some_and(is_indented)
+            && lines.iter().all(|line| line.trim().is_empty() || is_indented(line))
+    }
+
     fn follow<'a>(&mut self, blocks: impl Iterator<Item = &'a Block>) {
-        let offset = self.offset;
+        let offset = self.before.len();
         for block in blocks.take_while(|block| (block.span.start as usize) < offset) {
             if let opdoc_rst::Kind::Directive(directive) = &block.kind {
-                let is_around = offset <= block.span.end as usize;
+                let is_around = self.is_within(block);
                 self.is_in_summary = is_around && directive.name == "autosummary";
                 match domain::kind_of(&directive.name).or(autodoc::kind_of(&directive.name)) {
                     _ if directive.name.ends_with("module") => self.scope.enter_module(&directive.argument),

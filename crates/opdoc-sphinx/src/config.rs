@@ -56,10 +56,13 @@ impl Config {
                 .into_iter()
                 .find(|file| opdoc_source::paths::ends_with(file.path(), &file_name))
                 .cloned();
-            if let Some(file) = local {
-                let module = program.run_file(&extension, &file);
-                config.follow_setup(program, module);
-            }
+            let is_known = extension.starts_with("sphinx.") || extension == "pallets_sphinx_themes";
+            let module = match local {
+                Some(file) => Some(program.run_file(&extension, &file)),
+                None if is_known => None,
+                None => program.import_module(&extension).found().and_then(|module| module.id()),
+            };
+            module.into_iter().for_each(|module| config.follow_setup(program, module));
         }
         config
     }

@@ -11,9 +11,7 @@ fn add(files: &mut Files, folder: &Path, path: &str) {
         let path = opdoc_source::paths::join(path, entry.file_name().to_str().unwrap());
         match entry.path().is_dir() {
             true => add(files, &entry.path(), &path),
-            false => {
-                drop(files.set(&path, opdoc_source::Content::Bytes(std::fs::read(entry.path()).unwrap())))
-            }
+            false => _ = files.set(&path, opdoc_source::Content::Bytes(std::fs::read(entry.path()).unwrap())),
         }
     }
 }

@@ -1,6 +1,6 @@
 use std::sync::LazyLock;
 
-use opdoc_protocol::schemas::Complete;
+use opdoc_protocol::schemas::{Complete, Cursor};
 use opdoc_source::Content;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -77,7 +77,7 @@ proptest! {
             (path, offset) = (name.clone(), at as u32);
         }
         let mut workspace = workspace(&files.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect::<Vec<_>>());
-        let _ = workspace.ask(Complete { path, offset });
+        let _ = workspace.ask(Complete { cursor: Cursor { file: path, offset } });
         if let Ok(report) = workspace.ask(Coverage::default()) {
             let mut items = [&report.documented, &report.missing, &report.stale, &report.empty, &report.unknown].into_iter().flatten();
             prop_assert!(items.all(|item| item.line > 0 && workspace.files().find(&item.file).is_some()));

@@ -1,4 +1,4 @@
-use opdoc_protocol::schemas::Complete;
+use opdoc_protocol::schemas::{Complete, Cursor};
 
 use crate::*;
 
@@ -54,7 +54,9 @@ fn a_base_in_another_package_is_unknown_until_it_is_on_the_search_path() {
 fn completes_names_that_lack_an_entry_first() {
     let complete = |page: &str| {
         let mut workspace = workspace(&[("index.rst", page), ("pkg/__init__.py", CODE)]);
-        let found = workspace.ask(Complete { path: "index.rst".into(), offset: page.len() as u32 }).unwrap();
+        let found = workspace
+            .ask(Complete { cursor: Cursor { file: "index.rst".into(), offset: page.len() as u32 } })
+            .unwrap();
         found.options.into_iter().map(|it| it.label).collect::<Vec<_>>().join(" ")
     };
     assert_eq!(complete(".. module:: pkg\n.. autofunction:: f\n.. autofunction:: "), "g f");

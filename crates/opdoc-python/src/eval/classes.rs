@@ -31,6 +31,8 @@ impl Program {
         body.loops = frame.loops;
         self.block(&mut body, &code.body)?;
         self.at = code.span;
+        // `type` keeps the real name, whatever the body binds to `__name__`.
+        self.define(id, "__name__", Value::string(code.name.as_str()));
         self.finish_class(id, &bases)?;
         let value = self.decorate(frame, &code.decorators, id.into());
         self.at = code.span;
@@ -142,7 +144,12 @@ impl Program {
             annotated.sort();
             annotated.dedup();
             self.bind(id, "__total__", Value::Data, How::Generated, None);
-            self.class_mut(id).into_iter().for_each(|class| class.annotated = annotated.clone());
+            if let Some(class) = self.class_mut(id) {
+                class.annotated = annotated;
+            }
+            // Whatever it is said to derive from, it really derives from `dict` alone.
+            let dict = self.stock_class("builtins.dict");
+            self.linearize(id, dict.as_slice());
         }
         if self.derives_from(id, "enum.Enum") {
             for name in

@@ -70,20 +70,29 @@ impl Program {
                 && self.text_attribute(value, "__name__").is_some_and(|own| own != name);
             return has_comment || is_named && !is_alias && !is_loop_variable;
         }
-        let is_package = self.module(module).is_some_and(|it| !it.location.folders.is_empty());
-        let is_from_project = binding.source.is_some_and(|(source, _)| self.is_own(&source.into()));
-        let is_foreign = match nature {
-            Nature::Class | Nature::Function | Nature::Unknown => {
-                value.id().is_some() && !self.is_own(value) && self.definition(value).is_some()
-                    || self.foreign_path(value).is_some()
-                    || value.id().is_some_and(|id| self.is_standard(id))
-            }
-            _ => false,
-        };
-        is_package
-            && is_from_project
-            && !is_foreign
+        let (Some(package), Some((source, _))) = (self.module(module), &binding.source) else { return false };
+        let is_foreign = self.foreign_path(value).is_some()
+            || value.id().is_some_and(|id| self.is_standard(id))
+            || self.definition(value).is_some() && !self.is_own(value);
+        let is_reexport =
+            self.is_own(&(*source).into()) && !is_foreign && !self.is_merely_used(package, *source, name);
+        is_reexport
+            && !package.location.folders.is_empty()
             && !matches!(nature, Nature::Module | Nature::TypeVariable)
+    }
+
+    /// A subpackage that imports from outside itself, and uses the name, does so for its own sake.
+    fn is_merely_used(&self, package: &Module, source: Id, name: &str) -> bool {
+        let is_inside = |source: &Module| {
+            source.name.strip_prefix(package.name.as_str()).is_some_and(|it| it.starts_with('.'))
+        };
+        let Some(file) = package.location.source.filter(|_| package.name.contains('.')) else { return false };
+        let text = self.files()[file].text();
+        let mentions =
+            || text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| *word == name).count();
+        !self.module(source).is_some_and(is_inside)
+            && !text.contains(&format!("{name} as {name}"))
+            && mentions() > 1
     }
 
     /// The names that a module's `__getattr__` may serve: those in the tables that it uses, and those imported

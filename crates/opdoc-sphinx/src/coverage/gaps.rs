@@ -154,10 +154,11 @@ impl<'a> Comparison<'a> {
         self.diff.findings.push(finding);
     }
 
-    /// An entry that cannot be resolved may be this object under another name.
+    /// An entry that cannot be resolved may be this compiled object under another name.
     fn possible_entry(&mut self, object: &Public) -> Option<String> {
         let (name, module) = (split(&object.target.path).1, &object.target.module);
         let is_member = object.target.path.contains('.');
+        object.target.value.as_ref()?.id().filter(|id| self.project.program.is_opaque(*id))?;
         let mut unknown =
             self.inventory.unresolved.iter().filter(|it| !it.why.is_stale).map(|it| &it.why.name);
         let same = unknown.find(|other| {

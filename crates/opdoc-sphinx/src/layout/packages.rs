@@ -141,13 +141,13 @@ impl Layout {
         let mut bases: Vec<&str> = chosen.values().map(|it| it.base).collect();
         let first = likely().next().filter(|_| bases.is_empty());
         bases.extend(first.map(|it| it.base));
-        let has_package = chosen.values().copied().chain(first).any(|it| it.shape != Shape::Module);
+        let has_anchor = first.is_none_or(|it| it.shape != Shape::Module);
         for candidate in likely().filter(|it| bases.contains(&it.base)) {
             let is_installed =
                 paths::file_name(candidate.base) == "src" || archive::is_archive(candidate.base);
             let is_wanted = match candidate.shape {
                 Shape::Package => !is_mostly_tests(candidate.path, code),
-                Shape::Module => is_installed || !has_package,
+                Shape::Module => is_installed || !has_anchor,
                 Shape::Namespace => {
                     first.is_some_and(|it| it.shape == Shape::Namespace)
                         && !SOURCE_FOLDERS.contains(&candidate.name)

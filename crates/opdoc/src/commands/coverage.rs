@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use clap::ValueEnum;
 use opdoc_protocol::coverage::{CoverageBaseline, PrintCoverage};
 use opdoc_protocol::settings::Settings;
-use opdoc_source::{Files, paths};
+use opdoc_source::{Files, Language, paths};
 
 use crate::output::{self, WriteMode};
 use crate::{Outcome, input};
@@ -107,14 +107,23 @@ fn project_folder(args: &Args) -> Option<String> {
         return Some(args.root.clone().unwrap_or_default());
     };
     let first = input::workspace_path(Path::new(first));
-    let above =
-        std::iter::successors(Some(first.as_str()), |path| (!path.is_empty()).then(|| paths::parent(path)));
-    let is_project = |folder: &&str| PROJECT_MARKERS.iter().any(|name| Path::new(folder).join(name).exists());
-    let is_outside = first.starts_with("..") || Path::new(&first).is_absolute();
-    let fallback = if is_outside && Path::new(&first).is_dir() { paths::parent(&first) } else { "" };
-    let needs_more = args.docs.is_empty() || args.package.is_empty();
-    let found = above.take(4).filter(|it| !is_outside || !it.is_empty()).find(is_project);
-    found.or(needs_more.then_some(fallback)).map(Into::into)
+    let above = || std::iter::successors(Some(first.clone()), |path| Some(paths::join(path, "..")));
+    let is_project =
+        |folder: &String| PROJECT_MARKERS.iter().any(|name| Path::new(folder).join(name).exists());
+    let is_here = !first.is_empty() && !first.starts_with("..") && Path::new(&first).is_relative();
+    let nearby = above().take(if is_here { first.split('/').count() + 1 } else { 4 }).find(is_project);
+    // With one of the two left to find, it is looked for here, or else beside the other.
+    let fallback = if is_here { Some(String::new()) } else { above().nth(1) };
+    nearby.or(fallback.filter(|_| args.docs.is_empty() || args.package.is_empty()))
+}
+
+/// A path as the workspace spells it if it lies within `root`, however either was typed.
+fn spelled_within(root: &str, path: &str) -> Option<String> {
+    let real = |path: &str| Path::new(".").join(path).canonicalize().ok();
+    match real(path) {
+        Some(path) => Some(paths::join(root, &input::workspace_path(path.strip_prefix(real(root)?).ok()?))),
+        None => Some(paths::join(root, path)),
+    }
 }
 
 fn open(args: &Args) -> Result<(Files, Settings)> {
@@ -131,21 +140,15 @@ fn open(args: &Args) -> Result<(Files, Settings)> {
     coverage.search_path.extend(args.search_path.iter().cloned());
     coverage.ignore.extend(args.ignore.iter().cloned());
     coverage.fail_under = args.fail_under.or(coverage.fail_under);
-    let mounted = files.clone();
     for path in coverage.docs.iter_mut().chain(&mut coverage.package).chain(&mut coverage.search_path) {
-        let holds = |path: &String| mounted.find(path).is_some() || mounted.under(path).next().is_some();
-        let typed = input::workspace_path(Path::new(path));
-        let within_root =
-            root.as_ref().filter(|_| !Path::new(path).exists()).map(|root| paths::join(root, &typed));
-        *path = match [Some(typed), within_root].into_iter().flatten().find(holds) {
-            Some(known)
-                if !opdoc_source::archive::is_archive(&known)
-                    && !known.is_empty()
-                    && mounted.find(&known).is_none() =>
-            {
-                known
-            }
-            _ => input::mount(&mut files, path)?,
+        let known = root.as_ref().and_then(|root| spelled_within(root, path));
+        let is_mounted = |known: &String| {
+            files.under(known).next().is_some()
+                || files.find(known).is_some_and(|it| it.language() != Language::Other)
+        };
+        *path = match known.filter(is_mounted) {
+            Some(known) => known,
+            None => input::mount(&mut files, path)?,
         };
     }
     Ok((files, settings))

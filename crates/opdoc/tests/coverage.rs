@@ -1,0 +1,102 @@
+use std::fs;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+fn project() -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for (path, text) in [
+        ("lib/pyproject.toml", ""),
+        ("lib/API.rst", ".. autoclass:: pkg.Kept\n   :inherited-members:\n"),
+        ("lib/docs/index.rst", ".. include:: ../API.rst\n.. include:: ../../outside.rst\n"),
+        ("lib/src/pkg/__init__.py", "import dep\nclass Kept(dep.Base):\n    'K'\ndef gap():\n    'G'\n"),
+        ("outside.rst", ".. function:: leaked\n"),
+        ("site/dep.py", "class Base:\n    def inherited(self):\n        'I'\n"),
+    ] {
+        let path = folder.path().join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+    folder
+}
+
+/// Exit status, standard output and standard error.
+fn run(project: &TempDir, within: &str, arguments: &str) -> (i32, String, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_opdoc"));
+    command.current_dir(project.path().join(within)).arg("coverage");
+    let output = command.args(arguments.split_whitespace()).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+}
+
+#[test]
+fn prints_the_diff_and_says_what_it_chose() {
+    let (status, out, errors) = run(&project(), "lib", "--search-path ../site");
+    assert_eq!(status, 1);
+    assert!(errors.starts_with("Compared pkg (src/pkg) with 1 page in docs.\n"), "{errors}");
+    assert_eq!(
+        out,
+        "Missing (1)
++ pkg.gap (function)  src/pkg/__init__.py:4
+    add `.. autofunction:: pkg.gap` to API.rst
+
+Module  Covered  Missing  Stale  Empty  Unknown       %
+pkg           1        1      0      0        0    50.0
+
+50.0% covered (1 of 2 public objects): 1 missing, 0 stale, 0 empty, 0 unknown.
+"
+    );
+}
+
+#[test]
+fn every_way_of_naming_the_project_gives_the_same_entries() {
+    let project = project();
+    let top = project.path().display();
+    for (within, arguments) in [
+        ("", "lib --search-path site".to_owned()),
+        ("", "lib --docs docs --search-path site".into()),
+        ("", "--docs lib/docs --package lib/src/pkg --search-path site".into()),
+        ("", "--docs lib/docs/index.rst --package lib/src --search-path site/".into()),
+        ("lib", "./ --search-path ../site".into()),
+        ("lib/docs", ".. --search-path ../../site".into()),
+        ("lib/docs", "--docs . --package ../src/pkg --search-path ../../site".into()),
+        ("site", format!("--docs {top}/lib/docs --search-path .")),
+        ("site", format!("{top}/lib --search-path {top}/site")),
+    ] {
+        let (_, out, errors) = run(&project, within, &format!("{arguments} --format json"));
+        let json: serde_json::Value = serde_json::from_str(&out).expect(&errors);
+        let names = |list: &str| {
+            json[list].as_array().unwrap().iter().map(|it| it["name"].clone()).collect::<Vec<_>>()
+        };
+        assert_eq!(names("documented"), ["pkg.Kept", "pkg.Kept.inherited"], "{arguments}");
+        assert_eq!(names("missing"), ["pkg.gap"], "{arguments}");
+    }
+}
+
+#[test]
+fn flags_decide_the_exit_status() {
+    let project = project();
+    let status = |arguments| run(&project, "lib", arguments).0;
+    assert_eq!(["--fail-under 50", "--fail-under 51", "--fail-under 101"].map(status), [0, 1, 2]);
+    assert_eq!(
+        ["--ignore pkg.gap", "--ignore pkg.gap --ignore pkg.gone", "--format onnx"].map(status),
+        [0, 1, 2]
+    );
+    assert_eq!(
+        ["--baseline b.json", "--baseline b.json --write-baseline", "--baseline b.json"].map(status),
+        [2, 0, 0]
+    );
+}
+
+#[test]
+fn writing_a_baseline_destroys_no_other_file() {
+    let project = project();
+    assert_eq!(run(&project, "lib", "--write-baseline --baseline API.rst").0, 2);
+    assert!(fs::read_to_string(project.path().join("lib/API.rst")).unwrap().contains("autoclass"));
+}
+
+#[test]
+fn a_wrong_path_names_the_right_one() {
+    let (status, _, errors) = run(&project(), "lib", "--docs dosc");
+    assert_eq!((status, errors.as_str()), (2, "error: dosc does not exist; did you mean `docs`?\n"));
+}
