@@ -84,6 +84,10 @@ impl<'a> Inline<'a> {
                     Some(end) if breaks_cell(end) || ticks == 1 && rest[1..end].contains('`') => {
                         replace(end + ticks, code(&rest[ticks..end]))
                     }
+                    // The start of a line could open a block, even within code.
+                    Some(end) if rest[..end].contains('\n') => {
+                        replace(end + ticks, rest[..end + ticks].replace('\n', " "))
+                    }
                     Some(end) => keep(end + ticks),
                     None => replace(ticks, "&#96;".repeat(ticks)),
                 }
@@ -120,7 +124,8 @@ impl<'a> Inline<'a> {
         let name = inside.trim_start_matches('/').split([' ', '\n', '/']).next()?;
         let is_link = matches!(name, "http:" | "https:") && !inside.contains(char::is_whitespace);
         let is_tag = self.closed.contains(&name) || VOID_TAGS.split(' ').any(|tag| tag == name);
-        (is_link || is_tag && has_plain_attributes(inside)).then_some(inside.len() + 2)
+        (is_link || is_tag && has_plain_attributes(inside) && !inside.contains(['<', '`', '~']))
+            .then_some(inside.len() + 2)
     }
 }
 
@@ -172,9 +177,10 @@ fn formula(rest: &str) -> Option<usize> {
     let mark = if rest.starts_with("$$") { "$$" } else { "$" };
     let (body, _) = rest[mark.len()..].split_once(mark)?;
     let is_tight = !body.is_empty() && body.trim() == body;
-    let holds_tag =
-        body.contains('>') && body.as_bytes().windows(2).any(|it| it[0] == b'<' && opens_markup(it[1]));
-    ((is_tight || mark == "$$") && !holds_tag && !body.contains('`')).then_some(body.len() + 2 * mark.len())
+    let holds_tag = body.contains(['>', '\n'])
+        && body.as_bytes().windows(2).any(|it| it[0] == b'<' && opens_markup(it[1]));
+    ((is_tight || mark == "$$") && !holds_tag && !body.contains('`') && !body.contains("~~~"))
+        .then_some(body.len() + 2 * mark.len())
 }
 
 /// The address around a `://`, less the punctuation after it, unless it is part of a link already.
