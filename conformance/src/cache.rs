@@ -29,7 +29,7 @@ pub fn cached(name: &str, fill: impl FnOnce(&Path)) -> PathBuf {
 }
 
 /// A short name for a list of pins, so that changing a pin gives a new folder.
-pub(crate) fn fingerprint(value: impl Hash) -> String {
+pub fn fingerprint(value: impl Hash) -> String {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     format!("{:08x}", hasher.finish() as u32)

@@ -11,7 +11,7 @@ mod python;
 
 use std::path::{Path, PathBuf};
 
-pub use cache::cached;
+pub use cache::{cached, fingerprint};
 pub use compare::assert_same_text;
 pub use process::{Run, opdoc, opdoc_path, run, succeed};
 pub use pypi::Package;

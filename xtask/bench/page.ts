@@ -56,7 +56,10 @@ async function timeView({ view, input, old }: ViewPlan): Promise<number> {
     await Promise.all([page.waitForEvent("download"), press(page, "All as a zip")]);
     endedAt = await page.evaluate(() => performance.now());
   } else if (view !== "Preview") {
-    if (old) await page.getByLabel("OLD_PICKER").setInputFiles(old);
+    if (old) {
+      await page.getByLabel("What to compare").selectOption("Another tree");
+      await page.getByLabel("Older files or archive").setInputFiles(old);
+    }
     endedAt = await page.evaluate((it) => probe.settled(it), view === "Coverage" ? view : "Preview");
   }
   await page.close();

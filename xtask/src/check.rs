@@ -59,7 +59,7 @@ pub fn test(sh: &Shell, parts: &[Part]) -> Result<()> {
     if wants(Part::Lint) {
         steps.run("rustfmt", || Ok(cmd!(sh, "cargo fmt --all --check").run()?));
         steps.run("Biome and tsc", || Ok(cmd!(sh, "npm run --silent lint").run()?));
-        steps.run("ruff, shellcheck and actionlint", || lint_scripts(sh));
+        steps.run("ruff, mypy, shellcheck and actionlint", || lint_scripts(sh));
         steps.run("clippy", || clippy(sh));
     }
     if wants(Part::Rust) {
@@ -79,7 +79,7 @@ pub fn test(sh: &Shell, parts: &[Part]) -> Result<()> {
 fn clippy(sh: &Shell) -> Result<()> {
     cmd!(sh, "cargo clippy --workspace --all-targets -- -D warnings").run()?;
     cmd!(sh, "cargo clippy -p opdoc-playground --target {WASM_TARGET} -- -D warnings").run()?;
-    for (_, features) in site::ENGINES {
+    for site::Engine { features, .. } in site::ENGINES {
         cmd!(sh, "cargo clippy -p opdoc-wasm --target {WASM_TARGET} {features...} -- -D warnings").run()?;
     }
     Ok(())
@@ -88,6 +88,10 @@ fn clippy(sh: &Shell) -> Result<()> {
 fn lint_scripts(sh: &Shell) -> Result<()> {
     if setup::RUFF.ensure_or_skip(sh)? {
         cmd!(sh, "ruff check --no-cache").run()?;
+    }
+    if setup::MYPY.ensure_or_skip(sh)? {
+        let sources = cmd!(sh, "git ls-files *.py :!:*/tests/*").read()?;
+        cmd!(sh, "mypy --strict --cache-dir .tools/mypy-cache").args(sources.lines()).run()?;
     }
     if setup::SHELLCHECK.ensure_or_skip(sh)? {
         cmd!(sh, "shellcheck .ci/run").run()?;
@@ -116,7 +120,12 @@ pub fn conformance(sh: &Shell, areas: &[String]) -> Result<()> {
     let mut steps = Steps::default();
     if areas.is_empty() || !tests.is_empty() {
         let tests = tests.iter().flat_map(|test| ["--test", test]);
-        let test = cmd!(sh, "cargo test -p opdoc-conformance --no-fail-fast {tests...}");
+        // The tests that are ignored are those that need this checkout.
+        let with_caffe2 = sh.var_os("OPDOC_CAFFE2").map(|_| "--include-ignored");
+        let test = cmd!(
+            sh,
+            "cargo test -p opdoc-conformance --no-fail-fast {tests...} -- --show-output {with_caffe2...}"
+        );
         steps.run("the command line beside the real tools", || Ok(test.run()?));
     }
     if areas.is_empty() || !browser.is_empty() {

@@ -33,6 +33,7 @@ pub const TRUNK: Tool =
 pub const WASM_OPT: Tool =
     Tool { program: "wasm-opt", version: "121", sources: &[Conda("binaryen"), Npm("binaryen")] };
 pub const RUFF: Tool = Tool { program: "ruff", version: "0.16.9", sources: &[Conda("ruff"), Pip("ruff")] };
+pub const MYPY: Tool = Tool { program: "mypy", version: "2.3.0", sources: &[Conda("mypy"), Pip("mypy")] };
 pub const SHELLCHECK: Tool =
     Tool { program: "shellcheck", version: "0.11.0", sources: &[Conda("shellcheck")] };
 pub const ACTIONLINT: Tool =

@@ -4,15 +4,31 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Result;
-use base64::prelude::{BASE64_STANDARD, Engine};
+use base64::prelude::{BASE64_STANDARD, Engine as _};
 use sha2::{Digest, Sha256};
 use xshell::{Shell, cmd};
 
 use crate::setup::{self, WASM_TARGET};
 use crate::{path, say, target};
 
-/// Each engine's name, and the flags that select its features.
-pub const ENGINES: [(&str, &[&str]); 2] = [("engine-small", &[]), ("engine-full", &["--features", "python"])];
+/// A build of opdoc-wasm.
+pub struct Engine {
+    name: &'static str,
+    pub features: &'static [&'static str],
+    cargo_profile: &'static str,
+    wasm_opt_level: &'static str,
+}
+
+/// The first is loaded before the first preview, so it is built for size.
+pub const ENGINES: [Engine; 2] = [
+    Engine { name: "engine-small", features: &[], cargo_profile: "wasm-small", wasm_opt_level: "-Oz" },
+    Engine {
+        name: "engine-full",
+        features: &["--features", "python"],
+        cargo_profile: "wasm",
+        wasm_opt_level: "-Os",
+    },
+];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Profile {
@@ -38,8 +54,8 @@ pub fn build(sh: &Shell, profile: Profile) -> Result<()> {
     let optimise: &[&str] =
         if profile == Profile::Dev { &[] } else { &["--release", "--cargo-profile", "wasm-small"] };
     cmd!(sh, "trunk build --offline --dist {stage} {optimise...}").run()?;
-    for (name, features) in ENGINES {
-        engine(sh, profile, name, features, &stage)?;
+    for engine in &ENGINES {
+        build_engine(sh, profile, engine, &stage)?;
     }
     cmd!(sh, "npm run --silent bundle -- --outdir={stage}").run()?;
     list_for_offline_use(sh, profile, &stage)?;
@@ -50,10 +66,10 @@ pub fn build(sh: &Shell, profile: Profile) -> Result<()> {
     Ok(())
 }
 
-fn engine(sh: &Shell, profile: Profile, name: &str, features: &[&str], site: &Path) -> Result<()> {
-    let (optimised, level) = if features.is_empty() { ("wasm-small", "-Oz") } else { ("wasm", "-Os") };
+fn build_engine(sh: &Shell, profile: Profile, engine: &Engine, site: &Path) -> Result<()> {
+    let &Engine { name, features, cargo_profile, wasm_opt_level: level } = engine;
     let (cargo_profile, folder) =
-        if profile == Profile::Dev { ("dev", "debug") } else { (optimised, optimised) };
+        if profile == Profile::Dev { ("dev", "debug") } else { (cargo_profile, cargo_profile) };
     cmd!(sh, "cargo build -p opdoc-wasm --target {WASM_TARGET} --profile {cargo_profile} {features...}")
         .run()?;
     let built = target(&format!("{WASM_TARGET}/{folder}/opdoc-wasm.wasm"));

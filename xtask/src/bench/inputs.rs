@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use opdoc_conformance::onnx::Release;
-use opdoc_conformance::{Package, Python, cached, corpus, succeed};
+use opdoc_conformance::{Package, Python, cached, corpus, fingerprint, succeed};
 use regex_lite::Regex;
 use walkdir::WalkDir;
 
@@ -93,6 +93,8 @@ impl Subject {
                 (r"onnx/defs/", "onnx/defs/copy#/"),
                 (r"test/case/node/", "test/case/node/copy#/"),
                 (r"\bONNX_NAMESPACE\b", "onnx#"),
+                // Protobuf's generated names have no copies.
+                (r"onnx\d::TensorProto", "ONNX_NAMESPACE::TensorProto"),
                 (r"(OPERATOR_SET_SCHEMA\(\s*[A-Z]\w*)", "${1}_#"),
                 (r"(SCHEMA_CLASS_NAME\([^()]*, [A-Z]\w*)\)", "${1}_#)"),
                 (r"(class \w+)\(Base\)", "${1}_#(Base)"),
@@ -102,7 +104,11 @@ impl Subject {
             Self::Caffe2 => &[
                 (r"caffe2/", "caffe2/copy#/"),
                 (r"\bnamespace caffe2\b", "namespace caffe2_#"),
-                (r"((?:OPERATOR_SCHEMA|REGISTER_\w+_OPERATOR\w*)\(\s*[A-Z]\w*)", "${1}V#"),
+                (
+                    r"((?:OPERATOR_SCHEMA|REGISTER_\w+_OPERATOR\w*|SCHEMA_FOR_\w+)\(\s*(?:[A-Z]|rnn_)\w*)",
+                    "${1}V#",
+                ),
+                (r#"(\bbasename = "[A-Z]\w*)""#, r#"${1}V#""#),
             ],
             Self::Sphinx(FLASK) => &[(r"^docs/", "docs/copy#/"), (r"\bflask\b", "flask#")],
             Self::Page => &[(r"(?m)^(\.\. \|[^|]+)\|", "${1}#|")],
@@ -137,6 +143,7 @@ impl Subject {
 
     fn tenfold(self) -> Option<PathBuf> {
         let (real, rules) = (self.real()?, self.renaming()?);
+        let name = format!("tenfold-{}-{}", real.file_name()?.display(), fingerprint((&real, rules)));
         let rules: Vec<_> =
             rules.iter().map(|(pattern, to)| (Regex::new(pattern).expect("a pattern"), to)).collect();
         let rename = |text: &str, copy: u32, is_path: bool| {
@@ -146,7 +153,7 @@ impl Subject {
                 pattern.replace_all(&text, to.replace('#', &copy.to_string())).into_owned()
             })
         };
-        let folder = cached(&cache_name("tenfold", &real), |folder| {
+        let folder = cached(&name, |folder| {
             for file in files_in(&real) {
                 let bytes = fs::read(within(&real, &file)).expect("the input is readable");
                 write(&folder.join(&file), &bytes);
@@ -173,17 +180,12 @@ pub fn droppable(input: &Path) -> PathBuf {
     if input.is_file() {
         return input.into();
     }
-    let folder = cached(&cache_name("zip", input), |folder| {
+    let folder = cached(&format!("zip-{}", fingerprint(input)), |folder| {
         let mut python = Python::with("3.11", &[]).command();
         let script = "import shutil, sys; shutil.make_archive(sys.argv[1], 'zip', sys.argv[2])";
         succeed(python.args(["-c", script]).arg(folder.join("input")).arg(input));
     });
     folder.join("input.zip")
-}
-
-fn cache_name(kind: &str, input: &Path) -> String {
-    let last: Vec<_> = input.iter().rev().take(2).map(|part| part.to_string_lossy()).collect();
-    format!("{kind}-{}", last.join("-"))
 }
 
 /// Paths within a folder, or a file's own name.
