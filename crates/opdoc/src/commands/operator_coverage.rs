@@ -1,9 +1,34 @@
-/// `opdoc coverage --schemas`. `format` is a report format's name, or `onnx`.
-pub fn run(
-    _schemas: &[String],
-    _docs: &[String],
-    _format: &str,
-    _options: &crate::input::Options,
-) -> anyhow::Result<crate::Outcome> {
-    anyhow::bail!("`opdoc coverage --schemas` is not built yet")
+//! `opdoc coverage --schemas`.
+
+use anyhow::{Result, anyhow};
+use clap::ValueEnum;
+use opdoc_protocol::Severity;
+use opdoc_protocol::review::{OperatorCoverage, PrintOperatorCoverage, TestCoverage};
+use opdoc_source::Files;
+
+use crate::{Outcome, input, output};
+
+/// `format` is a report format's name, or `onnx`.
+pub fn run(schemas: &[String], docs: &[String], format: &str, options: &input::Options) -> Result<Outcome> {
+    let mut files = Files::default();
+    let mut mount =
+        |paths: &[String]| paths.iter().map(|it| input::mount(&mut files, it)).collect::<Result<Vec<_>>>();
+    let (schemas, docs) = (mount(schemas)?, mount(docs)?);
+    let settings = options.settings(&files, &schemas[0])?;
+    let mut workspace = input::workspace(files, settings);
+
+    let report = workspace.ask(OperatorCoverage { docs: Some(docs) })?;
+    output::report(workspace.files(), &report.problems);
+    if format == "onnx" {
+        let registry = opdoc_engine::schemas::registry(&mut workspace)?;
+        let ml = registry.operators.iter().all(|operator| operator.domain == "ai.onnx.ml");
+        output::print(workspace.ask(TestCoverage { ml })?)?;
+        return Ok(Outcome::clean_if(
+            report.problems.iter().all(|problem| problem.severity != Severity::Error),
+        ));
+    }
+    let format = output::Format::from_str(format, false).map_err(|why| anyhow!(why))?.into();
+    let passed = report.passed;
+    output::print(workspace.ask(PrintOperatorCoverage { report, format })?)?;
+    Ok(Outcome::clean_if(passed))
 }
