@@ -8,8 +8,9 @@ mod needs;
 mod site;
 mod write;
 
-use opdoc_source::{Diagnostic, SourceFile, Text};
+use opdoc_source::{Diagnostic, Severity, SourceFile, Text};
 use opdoc_sphinx::Project;
+use rustc_hash::FxHashSet;
 
 pub use self::expand::STALE_ENTRY;
 pub use self::needs::Needs;
@@ -27,7 +28,22 @@ pub fn render(project: &mut Project, page: &SourceFile) -> Rendered {
     let index = index::Index::of(&blocks);
     let context = write::Context { config: &project.config, index: &index, objects: &objects, site: &site };
     let markdown = write::page(&blocks, context, &mut diagnostics);
-    diagnostics.sort_by_key(|diagnostic| (diagnostic.span.file != page.id(), diagnostic.span));
-    diagnostics.dedup();
-    Rendered { markdown, diagnostics }
+    Rendered { markdown, diagnostics: worth_reading(diagnostics, page) }
+}
+
+/// The gravest first, each note once, and no more than a person would read.
+fn worth_reading(mut all: Vec<Diagnostic>, page: &SourceFile) -> Vec<Diagnostic> {
+    all.sort_by_key(|diagnostic| (diagnostic.severity, diagnostic.span.file != page.id(), diagnostic.span));
+    all.dedup();
+    let mut noted = FxHashSet::default();
+    all.retain(|diagnostic| {
+        diagnostic.severity != Severity::Note || noted.insert(diagnostic.message.clone())
+    });
+    if let Some(next) = all.get(limits::DIAGNOSTICS) {
+        let more = all.len() - limits::DIAGNOSTICS;
+        let message = format!("{more} more problems, past the limit of {} for one page", limits::DIAGNOSTICS);
+        let last = Diagnostic::note("limit", message, next.span);
+        all.splice(limits::DIAGNOSTICS.., [last]);
+    }
+    all
 }

@@ -9,6 +9,7 @@ pub const EXPANDED_BYTES: usize = 32 << 20;
 /// Bytes that substitutions may add.
 pub const SUBSTITUTED_BYTES: usize = 4 << 20;
 pub const MARKDOWN_BYTES: usize = 64 << 20;
+pub const DIAGNOSTICS: usize = 200;
 
 const CODE: &str = "limit";
 

@@ -94,8 +94,10 @@ fn is_page(file: &SourceFile) -> bool {
 }
 
 fn labels_in(page: &SourceFile) -> Labels {
-    let labels = page.text().lines().filter_map(|line| {
-        let line = line.trim_ascii();
+    let text = page.text();
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
+    let lines = ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end + 1)..end]));
+    let labels = lines.map(str::trim_ascii).filter_map(|line| {
         if line.starts_with(".. glossary::") || line.ends_with("{glossary}") {
             return Some(GLOSSARY.into());
         }

@@ -123,6 +123,13 @@ fn unknown_markup_keeps_its_content() {
 }
 
 #[test]
+fn repeated_problems_are_cut_short() {
+    assert_eq!(page(&":odd:`a` ".repeat(500)).1, ["unknown-role"]);
+    let codes = page(&"nowhere_ ".repeat(500)).1;
+    assert_eq!((codes.len(), codes[200]), (201, "limit"));
+}
+
+#[test]
 fn a_footnote_that_nothing_refers_to_stays() {
     assert_eq!(page(".. [1] Kept.").0, "**\\[1\\]** Kept.\n");
 }

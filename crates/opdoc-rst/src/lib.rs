@@ -29,6 +29,9 @@ pub fn normalize_name(name: &str) -> String {
 
 /// Where `range` of `text` was written, from its first character to its last.
 pub fn span_in(text: &opdoc_source::Text, range: std::ops::Range<usize>) -> opdoc_source::Span {
+    if let Some(exact) = text.exact_span_of(range.clone()) {
+        return exact;
+    }
     let last = text.span_of(range.end.saturating_sub(1)..range.end);
     let first = text.span_of(range).or(last).or(text.pieces().first().map(|piece| piece.span));
     first.map(|first| first.to(last.unwrap_or(first))).unwrap_or_default()

@@ -34,9 +34,7 @@ impl Expander<'_> {
         let Unresolved { name, reason, is_stale, .. } = unresolved;
         if self.project.layout.roots.packages.is_empty() {
             let message = "entries are not expanded without the Python that they describe";
-            if !self.diagnostics.iter().rev().take(100).any(|earlier| earlier.message == message) {
-                self.diagnostics.push(Diagnostic::note("unexpanded", message, span));
-            }
+            self.diagnostics.push(Diagnostic::note("unexpanded", message, span));
             return "its Python source was not given".into();
         }
         let message = format!("`{name}` is not expanded: {reason}");

@@ -156,7 +156,7 @@ impl Expander<'_> {
             "autosummary" => return self.autosummary(&directive, out),
             "module" | "currentmodule" => self.enter_module(&directive),
             name if let Some(kind) = domain::kind_of(name) => {
-                return self.written_object(kind, directive, out);
+                return self.written_object(kind, *directive, out);
             }
             name if opdoc_sphinx::autodoc::kind_of(name).is_some() => return self.autodoc(directive, out),
             _ => {}

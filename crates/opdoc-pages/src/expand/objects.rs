@@ -72,7 +72,7 @@ impl Expander<'_> {
     }
 
     /// A directive such as `py:function`.
-    pub(super) fn written_object(&mut self, kind: Kind, mut directive: Box<Directive>, out: &mut Vec<Block>) {
+    pub(super) fn written_object(&mut self, kind: Kind, mut directive: Directive, out: &mut Vec<Block>) {
         let body = std::mem::take(&mut directive.body);
         let name = directive.name.trim_start_matches("py:");
         let has = |flag: &str| directive.option(flag).is_some() || name == flag;

@@ -61,6 +61,10 @@ impl Line {
         self.markdown.trim_matches(' ')
     }
 
+    pub fn len(&self) -> usize {
+        self.markdown.len()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.as_str().is_empty()
     }

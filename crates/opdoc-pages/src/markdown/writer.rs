@@ -161,6 +161,9 @@ impl Writer {
 
     pub fn verbatim(&mut self, text: &Text) {
         for line in text.split(['\n', '\r']) {
+            if self.len() > crate::limits::MARKDOWN_BYTES {
+                return;
+            }
             self.start_line(line.is_empty());
             self.markdown.push_slice(text, text.range_of(line));
             self.markdown.push_str("\n");

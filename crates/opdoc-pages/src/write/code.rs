@@ -40,7 +40,9 @@ impl Renderer<'_> {
         let mut words = String::new();
         for inline in Prose::Rst(directive.content.clone()).inlines(self.diagnostics).iter() {
             match inline {
-                Inline::Substitution { name, .. } => words += &self.substitution_text(name),
+                Inline::Substitution { name, span } if self.may_substitute(name, *span) => {
+                    words += &self.substitution_text(name);
+                }
                 other => words += &shown_text(std::slice::from_ref(other)),
             }
         }

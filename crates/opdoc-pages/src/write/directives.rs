@@ -86,8 +86,8 @@ impl Renderer<'_> {
 
     /// An argument or an option that holds inline markup.
     pub(super) fn argument_line(&mut self, text: &Text, syntax: Syntax) -> Line {
-        let document = (syntax == Syntax::Myst).then(|| dialect::parse(text, syntax)).unwrap_or_default();
-        match document.blocks.first().map(|first| &first.kind) {
+        let blocks = if syntax == Syntax::Myst { dialect::parse(text, syntax).blocks } else { Vec::new() };
+        match blocks.first().map(|first| &first.kind) {
             Some(Kind::Paragraph(prose)) => self.line(prose),
             _ => self.line(&Prose::Rst(text.clone())),
         }

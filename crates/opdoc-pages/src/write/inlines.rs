@@ -28,6 +28,15 @@ impl<'a> Renderer<'a> {
     }
 
     pub(super) fn inline(&mut self, inline: &Inline, line: &mut Line) {
+        // A long address can be repeated without end in one paragraph.
+        let before = line.len();
+        if self.inline_bytes <= limits::MARKDOWN_BYTES {
+            self.markup(inline, line);
+            self.inline_bytes += line.len().saturating_sub(before);
+        }
+    }
+
+    fn markup(&mut self, inline: &Inline, line: &mut Line) {
         match inline {
             Inline::Text(text) => line.text(text),
             Inline::Styled(style, content) => line.styled(*style, &self.nested(content)),
@@ -86,16 +95,12 @@ impl<'a> Renderer<'a> {
             }
             return line.text(&self.substitution_text(name));
         };
-        self.substituted_bytes += 1 + definition.content.len() + definition.argument.len();
         if self.substituting.iter().any(|open| open == name) {
             let message = format!("the substitution `|{name}|` refers to itself");
             self.diagnostics.push(Diagnostic::error("cycle", message, definition.span));
             return line.text(&format!("|{name}|"));
         }
-        if self.substituting.len() >= limits::EXPANSION_DEPTH
-            || self.substituted_bytes > limits::SUBSTITUTED_BYTES
-        {
-            limits::report(self.diagnostics, limits::too_many_substitutions(span));
+        if !self.may_substitute(name, span) {
             return line.text(&format!("|{name}|"));
         }
         self.substituting.push(name.into());
@@ -109,6 +114,18 @@ impl<'a> Renderer<'a> {
             _ => line.text(&self.substitution_text(name)),
         }
         self.substituting.pop();
+    }
+
+    /// Counts one use against the limits.
+    pub(super) fn may_substitute(&mut self, name: &str, span: Span) -> bool {
+        self.substituted_bytes +=
+            self.definition(name).map_or(0, |definition| definition.span.len() + definition.content.len());
+        let is_within = self.substituting.len() < limits::EXPANSION_DEPTH
+            && self.substituted_bytes <= limits::SUBSTITUTED_BYTES;
+        if !is_within {
+            limits::report(self.diagnostics, limits::too_many_substitutions(span));
+        }
+        is_within
     }
 
     /// What a substitution stands for, in plain words.

@@ -47,6 +47,7 @@ pub fn page(blocks: &[Block], context: Context, diagnostics: &mut Vec<Diagnostic
         roles: FxHashMap::default(),
         substituting: Vec::new(),
         substituted_bytes: 0,
+        inline_bytes: 0,
     };
     renderer.blocks(blocks);
     renderer.out.finish()
@@ -70,6 +71,7 @@ struct Renderer<'a> {
     roles: FxHashMap<String, String>,
     substituting: Vec<String>,
     substituted_bytes: usize,
+    inline_bytes: usize,
 }
 
 struct Lead {
@@ -88,10 +90,10 @@ impl Renderer<'_> {
             if std::mem::replace(&mut follows_object, is_object) && matches!(block.kind, Kind::Paragraph(_)) {
                 self.out.rule();
             }
-            if self.out.len() > limits::MARKDOWN_BYTES {
+            self.block(block);
+            if self.out.len().max(self.inline_bytes) > limits::MARKDOWN_BYTES {
                 return limits::report(self.diagnostics, limits::too_much_markdown(block.span));
             }
-            self.block(block);
         }
     }
 

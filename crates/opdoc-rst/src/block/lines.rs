@@ -36,6 +36,16 @@ impl<'a> Line<'a> {
     }
 }
 
+pub fn split(source: &str) -> Vec<Line<'_>> {
+    let ends = || memchr::memchr_iter(b'\n', source.as_bytes());
+    let (mut lines, mut start) = (Vec::with_capacity(ends().count() + 1), 0);
+    for end in ends().chain([source.len()]) {
+        lines.push(Line::new(&source[start..end]));
+        start = end + 1;
+    }
+    lines
+}
+
 /// How many lines at the start are blank or indented by at least `indent`.
 pub fn indented(lines: &[Line], indent: usize) -> usize {
     lines.iter().take_while(|line| line.is_blank() || line.indent >= indent).count()
@@ -93,7 +103,7 @@ pub fn width(text: &str) -> usize {
 /// With tabs expanded to every eighth column, and with form feeds and the no-break spaces of an indentation as spaces.
 pub fn expand_tabs(source: &Text) -> Cow<'_, Text> {
     const SPECIAL: [char; 4] = ['\t', '\x0b', '\x0c', '\u{a0}'];
-    if !SPECIAL.iter().any(|special| source.contains(*special)) {
+    if memchr::memchr3(b'\t', 0x0b, 0x0c, source.as_bytes()).is_none() && !source.contains(" \u{a0}") {
         return Cow::Borrowed(source);
     }
     let (mut expanded, mut done, mut column) = (Text::default(), 0, 0);

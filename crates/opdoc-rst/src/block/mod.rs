@@ -22,7 +22,7 @@ pub fn parse(source: &Text, dialect: Dialect) -> Document {
 /// Parses text that already lies `depth` levels down.
 pub(crate) fn parse_at(source: &Text, dialect: Dialect, depth: usize) -> Document {
     let source = lines::expand_tabs(source);
-    let mut lines: Vec<Line> = source.split('\n').map(Line::new).collect();
+    let mut lines = lines::split(&source);
     let mut parser = Parser { source: &source, dialect, depth, diagnostics: Vec::new() };
     let blocks = parser.sections(&mut lines);
     Document { blocks, diagnostics: parser.diagnostics }
@@ -73,6 +73,8 @@ impl<'a> Parser<'a> {
             lines = &mut lines[taken..];
         }
         self.depth -= 1;
+        // Most hold one block, and there are thousands of them.
+        blocks.shrink_to_fit();
         blocks
     }
 

@@ -27,7 +27,7 @@ pub fn is_email(text: &str) -> bool {
 pub fn find(text: &str, mut from: usize) -> Option<Range<usize>> {
     let bytes = text.as_bytes();
     loop {
-        let mark = from + bytes[from..].iter().position(|byte| matches!(byte, b':' | b'@'))?;
+        let mark = from + memchr::memchr2(b':', b'@', &bytes[from..])?;
         let is_mail = bytes[mark] == b'@';
         let is_head = |byte: &&u8| if is_mail { is_mail_byte(**byte) } else { byte.is_ascii_alphabetic() };
         let earliest = mark - bytes[from..mark].iter().rev().take_while(is_head).count();

@@ -19,6 +19,7 @@ pub fn scan(source: &Text, diagnostics: &mut Vec<Diagnostic>) -> Vec<Inline> {
         at = scanner.markup(at).unwrap_or(at + 1);
     }
     scanner.flush(source.len());
+    scanner.inlines.shrink_to_fit();
     scanner.inlines
 }
 
