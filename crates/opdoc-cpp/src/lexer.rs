@@ -14,7 +14,15 @@ pub struct Lexer<'a> {
 }
 
 pub fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..)
+    const TABLE: [bool; 256] = {
+        let (mut table, mut byte) = ([true; 256], 0_u8);
+        while byte < 0x80 {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$';
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
 }
 
 impl<'a> Lexer<'a> {
@@ -42,6 +50,7 @@ impl<'a> Lexer<'a> {
         false
     }
 
+    #[inline]
     pub fn next(&mut self) -> Token {
         let mut flags = if self.at == 0 { Token::STARTS_LINE } else { 0 };
         let mut start;
@@ -55,7 +64,12 @@ impl<'a> Lexer<'a> {
                     flags |= Token::STARTS_LINE;
                     self.at += 1;
                 }
-                b'\\' if self.bytes[start + 1..self.line_end()].trim_ascii().is_empty() => {
+                b'\\'
+                    if self.bytes[start + 1..]
+                        .iter()
+                        .find(|byte| !b" \t".contains(byte))
+                        .is_none_or(|byte| *byte == b'\n') =>
+                {
                     self.at = (self.line_end() + 1).min(self.bytes.len());
                     continue;
                 }

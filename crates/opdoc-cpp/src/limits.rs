@@ -16,3 +16,5 @@ pub const RESERVE_STEPS: u64 = 20_000;
 pub const STRING_BYTES: usize = 4 << 20;
 /// Items in a container, or calls on one builder.
 pub const ITEMS: usize = 100_000;
+/// Syntax errors that are reported for one file.
+pub const DIAGNOSTICS: usize = 100;

@@ -9,7 +9,7 @@ use crate::eval::Evaluator;
 use crate::linker::{Linker, Searches};
 use crate::program::Program;
 use crate::unit::Unit;
-use crate::{Dialect, Evaluation};
+use crate::{Dialect, Evaluation, limits};
 
 /// One framework's view of one version of the files. `T` is what it makes of a file's registrations.
 pub struct Reading<T> {
@@ -111,6 +111,7 @@ impl<T: Send + Sync> Reading<T> {
                 .preprocessed
                 .assumptions
                 .iter()
+                .take(limits::DIAGNOSTICS)
                 .filter(|(_, region)| self.matters(unit, *region, &evaluation));
             diagnostics.extend(assumptions.map(|(note, _)| note.clone()));
         }

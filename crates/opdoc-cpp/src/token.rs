@@ -83,6 +83,7 @@ impl TokenList {
         Self { file, tokens: Vec::new(), spellings: Vec::new(), ends: Vec::new() }
     }
 
+    #[inline]
     pub fn spelling(&self, token: Token) -> &str {
         match token.spelling {
             0 => &self.file.text()[token.span.range()],
@@ -96,6 +97,7 @@ impl TokenList {
         Token { spelling: self.spellings.len() as u32, ..token }
     }
 
+    #[inline]
     pub fn text(&self, at: usize) -> &str {
         self.tokens.get(at).map_or("", |token| self.spelling(*token))
     }

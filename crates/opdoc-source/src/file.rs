@@ -97,6 +97,7 @@ impl SourceFile {
     }
 
     /// UTF-8 with `\n` line ends and no BOM. Empty if the file could not be read.
+    #[inline]
     pub fn text(&self) -> &str {
         &self.decoded().text
     }
@@ -174,6 +175,7 @@ impl SourceFile {
         })
     }
 
+    #[inline]
     fn decoded(&self) -> &Decoded {
         self.decoded.get_or_init(|| {
             let bytes = match self.content.lock().unwrap_or_else(PoisonError::into_inner).take() {

@@ -9,6 +9,10 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+// A run is short and allocates much, which is where the system allocator is slowest.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Reference docs and docs coverage from source text, with nothing compiled or imported.
 #[derive(Parser)]
 #[command(version, after_help = "Exit status: 0 clean, 1 findings or out-of-date files, 2 could not run.")]

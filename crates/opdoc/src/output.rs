@@ -44,13 +44,20 @@ pub fn print(result: impl AsRef<[u8]>) -> Result<()> {
 
 /// Prints a line to standard error. If that fails there is nowhere left to say so.
 pub fn say(message: impl Display) {
-    let _ = writeln!(anstream::stderr(), "{message}");
+    // Standard error has no buffer, so the message goes in one piece.
+    let _ = anstream::stderr().write_all(format!("{message}\n").as_bytes());
 }
 
 /// Prints diagnostics to standard error.
 pub fn report(files: &Files, problems: &[Problem]) {
-    for problem in problems {
+    const SHOWN: usize = 100;
+    let mut worst_first: Vec<&Problem> = problems.iter().collect();
+    worst_first.sort_by_key(|problem| problem.severity);
+    for problem in worst_first.into_iter().take(SHOWN) {
         say(format_args!("{}\n", annotated(files, problem, &Renderer::styled())));
+    }
+    if problems.len() > SHOWN {
+        say(format_args!("and {} more problems", problems.len() - SHOWN));
     }
 }
 

@@ -23,6 +23,8 @@ pub struct Registered<'p> {
     marker: Call,
     builder: Place<'p>,
     extent: Span,
+    /// How many sources had been read by then.
+    read: usize,
 }
 
 fn constant(value: &Value, span: Span, depth: usize) -> Result<Constant, Unknown> {
@@ -111,6 +113,7 @@ impl<'p> Evaluator<'p> {
         self.registered.push(Registered {
             marker: call,
             builder: builder.clone(),
+            read: self.sources.len(),
             extent: self.context.unit.site(tokens.start..end),
         });
         Operand::Place(builder)
@@ -118,11 +121,17 @@ impl<'p> Evaluator<'p> {
 
     /// Hands over the registrations of a finished job. `whole` is its statement, unless it is a function.
     pub(super) fn collect(&mut self, whole: Option<Span>, evaluation: &mut Evaluation) {
-        let mut sources = std::mem::take(&mut self.sources);
-        sources.sort_unstable();
-        sources.dedup();
+        // Where one job registers several operators, each gets what was read between its neighbours.
+        let read = std::mem::take(&mut self.sources);
+        let marks: Vec<usize> =
+            [0].into_iter().chain(self.registered.iter().map(|it| it.read)).chain([read.len()]).collect();
         let overrun = self.overrun.take();
-        for Registered { marker, builder, extent } in self.registered.drain(..) {
+        for (Registered { marker, builder, extent, .. }, marks) in
+            self.registered.drain(..).zip(marks.windows(3))
+        {
+            let mut sources = read[marks[0]..marks[2]].to_vec();
+            sources.sort_unstable();
+            sources.dedup();
             let mut steps = match builder.take() {
                 Value::Builder(steps) => Rc::unwrap_or_clone(steps),
                 Value::Unknown(cause) => vec![Step::Gap((*cause).clone())],
@@ -139,7 +148,7 @@ impl<'p> Evaluator<'p> {
             };
             steps.extend(overrun.as_deref().filter(|cause| !is_told(cause)).cloned().map(Step::Gap));
             let extent = whole.filter(|whole| whole.contains(extent)).unwrap_or(extent);
-            evaluation.registrations.push(Registration { marker, steps, extent, sources: sources.clone() });
+            evaluation.registrations.push(Registration { marker, steps, extent, sources });
         }
     }
 

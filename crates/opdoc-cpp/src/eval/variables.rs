@@ -165,8 +165,10 @@ impl<'p> Evaluator<'p> {
     /// A global or a static local, evaluated on first use.
     fn static_place(&mut self, address: usize, variable: &'p Variable) -> Place<'p> {
         if let Some((place, sources)) = self.statics.get(&address) {
-            self.sources.extend(sources.iter());
-            return place.clone();
+            let place = place.clone();
+            self.sources.extend(sources.iter().take(self.steps_left as usize));
+            self.spend(sources.len() / 4);
+            return place;
         }
         let unknown = |reason: String| Place::new(Value::unknown(reason, variable.span), Ty::Any, true);
         let (name, unit) = (variable.names.first().map_or("", |name| name), self.context.unit);

@@ -27,7 +27,9 @@ struct Runaway;
 
 impl Preprocessor<'_> {
     pub(super) fn expand_file(&mut self) {
-        while let Some(token) = self.next_in_source() {
+        loop {
+            self.copy_plain_tokens();
+            let Some(token) = self.next_in_source() else { break };
             if token.kind != Kind::Name || self.result.macros.find(self.list.spelling(token)).is_none() {
                 self.list.tokens.push(token);
                 continue;

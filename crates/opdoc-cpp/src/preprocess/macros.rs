@@ -46,6 +46,13 @@ impl Macro {
 pub struct MacroTable {
     own: FxHashMap<Arc<str>, Arc<Macro>>,
     lent: FxHashMap<Arc<str>, FileId>,
+    /// A bit for each first letter and length that a name has had. Most names are ruled out by it, unhashed.
+    shapes: [u64; 32],
+}
+
+fn shape(name: &str) -> (usize, u64) {
+    let first = name.bytes().next().unwrap_or(0);
+    (usize::from(first & 31), 1 << (name.len() % 32 + usize::from(first & 32)))
 }
 
 /// Where a macro's definition is to be had.
@@ -56,6 +63,10 @@ pub enum Definition<'a> {
 
 impl MacroTable {
     pub fn find(&self, name: &str) -> Option<Definition<'_>> {
+        let (slot, bit) = shape(name);
+        if self.shapes[slot] & bit == 0 {
+            return None;
+        }
         let file = self.lent.get(name)?;
         Some(self.own.get(name).map_or(Definition::In(*file), Definition::Here))
     }
@@ -65,6 +76,8 @@ impl MacroTable {
     }
 
     pub fn insert(&mut self, defined: Arc<Macro>) {
+        let (slot, bit) = shape(&defined.name);
+        self.shapes[slot] |= bit;
         self.lent.insert(defined.name.clone(), defined.file);
         self.own.insert(defined.name.clone(), defined);
     }
@@ -76,6 +89,7 @@ impl MacroTable {
 
     /// Takes a header's macros. Those defined here stay: the header may well have been included before.
     pub fn extend(&mut self, header: &Self) {
+        self.shapes = std::array::from_fn(|slot| self.shapes[slot] | header.shapes[slot]);
         for (name, file) in &header.lent {
             if !self.lent.contains_key(name) {
                 self.lent.insert(name.clone(), *file);

@@ -59,6 +59,8 @@ struct Condition {
     is_active: bool,
     /// One of its branches was taken, or it lies in a branch that was not.
     is_settled: bool,
+    /// The assumptions that its branches made, by their place among all.
+    assumed: Vec<usize>,
 }
 
 struct Preprocessor<'a> {
@@ -129,6 +131,24 @@ impl<'a> Preprocessor<'a> {
         self.conditions.last().is_none_or(|condition| condition.is_active)
     }
 
+    /// Copies tokens up to the next that may start a directive or a macro. Most of a file goes this way.
+    fn copy_plain_tokens(&mut self) {
+        let is_active = self.is_active();
+        let [source] = self.sources.as_mut_slice() else { return };
+        let (text, mut token) = (source.file.text(), source.peeked);
+        loop {
+            match token.kind {
+                Kind::End => break,
+                Kind::Operator if token.has(Token::STARTS_LINE) => break,
+                _ if !is_active => {}
+                Kind::Name if self.result.macros.find(&text[token.span.range()]).is_some() => break,
+                _ => self.list.tokens.push(token),
+            }
+            token = source.lexer.next();
+        }
+        source.peeked = token;
+    }
+
     /// The next token that no directive consumes or hides.
     fn next_in_source(&mut self) -> Option<Token> {
         loop {
@@ -156,16 +176,17 @@ impl<'a> Preprocessor<'a> {
         let span = hash.to(line[line.len() - 1].span);
         match text(keyword) {
             keyword @ ("if" | "ifdef" | "ifndef") => {
-                let is_reached = self.is_active();
+                let (is_reached, known) = (self.is_active(), self.result.assumptions.len());
                 let is_active = is_reached && self.holds(keyword, file, rest, span);
                 self.conditions.push(Condition {
                     opener: span,
                     is_active,
                     is_settled: is_active || !is_reached,
+                    assumed: (known..self.result.assumptions.len()).collect(),
                 });
             }
             keyword @ ("elif" | "elifdef" | "elifndef" | "else" | "endif") => {
-                let Some(Condition { opener, is_settled, .. }) = self.conditions.pop() else {
+                let Some(Condition { opener, is_settled, mut assumed, .. }) = self.conditions.pop() else {
                     return self.result.diagnostics.push(Diagnostic::error(
                         "syntax",
                         "this has no `#if`",
@@ -173,22 +194,20 @@ impl<'a> Preprocessor<'a> {
                     ));
                 };
                 if keyword == "endif" {
-                    let within = self
-                        .result
-                        .assumptions
-                        .iter_mut()
-                        .rev()
-                        .take_while(|(_, region)| opener.to(span).contains(*region));
-                    for (_, region) in within.filter(|(note, region)| note.span == *region) {
+                    for nth in assumed {
+                        let region = &mut self.result.assumptions[nth].1;
                         *region = region.to(span);
                     }
                 } else {
+                    let known = self.result.assumptions.len();
                     let is_active =
                         !is_settled && (keyword == "else" || self.holds(&keyword[2..], file, rest, span));
+                    assumed.extend(known..self.result.assumptions.len());
                     self.conditions.push(Condition {
                         opener,
                         is_active,
                         is_settled: is_settled || is_active,
+                        assumed,
                     });
                 }
             }

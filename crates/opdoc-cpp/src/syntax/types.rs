@@ -9,10 +9,17 @@ pub fn is_arithmetic_word(word: &str) -> bool {
 }
 
 fn is_keyword(word: &str) -> bool {
-    const KEYWORDS: &str = "return if else for while do switch case default break continue goto throw try catch new \
-                            delete sizeof true false nullptr using namespace typedef operator and or not decltype \
-                            static_cast const_cast reinterpret_cast dynamic_cast";
-    word.starts_with(char::is_lowercase) && KEYWORDS.split(' ').any(|keyword| keyword == word)
+    matches!(
+        word,
+        "return" | "if" | "else" | "for" | "while" | "do" | "switch" | "case" | "default" | "break"
+    ) || matches!(
+        word,
+        "continue" | "goto" | "throw" | "try" | "catch" | "new" | "delete" | "sizeof" | "true"
+    ) || matches!(word, "false" | "nullptr" | "using" | "namespace" | "typedef" | "operator" | "and" | "or")
+        || matches!(
+            word,
+            "not" | "decltype" | "static_cast" | "const_cast" | "reinterpret_cast" | "dynamic_cast"
+        )
 }
 
 impl Parser<'_> {

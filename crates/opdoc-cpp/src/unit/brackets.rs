@@ -102,6 +102,9 @@ impl Recovery<'_> {
     }
 
     fn report(&mut self, at: usize, fault: &str) {
+        if self.diagnostics.len() >= crate::limits::DIAGNOSTICS {
+            return;
+        }
         let message = format!("this `{}` {fault}", self.list.text(at));
         self.diagnostics.push(Diagnostic::error("syntax", message, self.list.tokens[at].span));
     }

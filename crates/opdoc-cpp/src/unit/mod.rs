@@ -71,6 +71,7 @@ impl Unit {
         }
         diagnostics.extend(match_brackets(&mut list, program.dialect));
         let index = index::run(&list, program.dialect);
+        diagnostics.truncate(crate::limits::DIAGNOSTICS);
         diagnostics.extend(index.too_deep);
         let mut by_name: FxHashMap<Box<str>, Vec<u32>> = FxHashMap::default();
         for (nth, declaration) in (0..).zip(&index.declarations) {

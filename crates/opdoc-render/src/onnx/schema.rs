@@ -48,8 +48,13 @@ fn push_doc(out: &mut Text, doc: &Text) {
     let is_break =
         |it: char| matches!(it, '\n'..='\r' | '\x1c'..='\x1e' | '\u{85}' | '\u{2028}' | '\u{2029}');
     let mut after_return = false;
+    // Nearly every doc has only plain line ends, which are found much faster.
+    let is_plain =
+        !body.bytes().fold(false, |found, byte| found | matches!(byte, 0x0b..=0x0d | 0x1c..=0x1e | 0x80..));
+    let (mut plain, mut any) = (body.split_inclusive('\n'), body.split_inclusive(is_break));
+    let lines: &mut dyn Iterator<Item = &str> = if is_plain { &mut plain } else { &mut any };
     out.push_str(if body.is_empty() { "\n\n" } else { "\n" });
-    for line in body.split_inclusive(is_break) {
+    for line in lines {
         if !std::mem::replace(&mut after_return, line.ends_with('\r')) || line != "\n" {
             let line = line.trim_end_matches(is_python_space);
             out.push_str(if line.is_empty() { "" } else { "  " });
