@@ -176,7 +176,8 @@ impl<'p> Evaluator<'p> {
         } else {
             let _ = self.modify(&builder, span, |value| match value {
                 Value::Builder(steps) if steps.len() < limits::ITEMS => {
-                    Ok(Rc::make_mut(steps).push(Step::Call(call)))
+                    Rc::make_mut(steps).push(Step::Call(call));
+                    Ok(())
                 }
                 _ => Err(super::containers::too_many()),
             });

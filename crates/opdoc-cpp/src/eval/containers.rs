@@ -187,7 +187,8 @@ impl<'p> Evaluator<'p> {
         let done = self.modify(place, span, |value| match value {
             Value::List(list) if list.items.len() + new.len() > limits::ITEMS => Err(too_many()),
             Value::List(list) if list.items.get(range.clone()).is_some() => {
-                Ok(drop(Rc::make_mut(list).items.splice(range, new)))
+                Rc::make_mut(list).items.splice(range, new);
+                Ok(())
             }
             _ => Err("this is out of range".into()),
         });

@@ -21,7 +21,7 @@ impl<'p> Evaluator<'p> {
             (_, Ty::Void) => Value::Void,
             (value @ Value::Unknown(_), _) => value,
             (Value::List(list), _) if list.container == Container::Braces => {
-                self.from_braces(Rc::unwrap_or_clone(list).items, ty, span)?
+                self.convert_braces(Rc::unwrap_or_clone(list).items, ty, span)?
             }
             (value, Ty::Any) => value,
             (Value::Number(number), Ty::Number(ty)) => number.convert(*ty)?.into(),
@@ -55,7 +55,7 @@ impl<'p> Evaluator<'p> {
                 }
             }
             (Value::Record(record), Ty::Pair(_)) if matches!(record.ty, Ty::Pair(_)) => {
-                self.from_braces(record.fields.iter().map(|(_, field)| field.clone()).collect(), ty, span)?
+                self.convert_braces(record.fields.iter().map(|(_, field)| field.clone()).collect(), ty, span)?
             }
             (value, _) if value.ty() == *ty => value,
             (_, Ty::Opaque(name)) => return Err(format!("opdoc does not know the type `{name}`")),
@@ -63,7 +63,7 @@ impl<'p> Evaluator<'p> {
         })
     }
 
-    fn from_braces(&mut self, mut items: Vec<Value<'p>>, ty: &Ty<'p>, span: Span) -> Outcome<Value<'p>> {
+    fn convert_braces(&mut self, mut items: Vec<Value<'p>>, ty: &Ty<'p>, span: Span) -> Outcome<Value<'p>> {
         let is_range = matches!(*items, [Value::Iterator(..), Value::Iterator(..)]);
         let is_copy = matches!(&*items, [only] if only.ty() == *ty);
         match ty {
@@ -144,7 +144,7 @@ impl<'p> Evaluator<'p> {
                 let [first, second] = [0, 1].map(|nth| self.construct(&types[nth], Vec::new(), span));
                 Value::pair(first, second)
             }
-            (Ty::Pair(_), [_, _]) => self.from_braces(arguments.to_vec(), ty, span)?,
+            (Ty::Pair(_), [_, _]) => self.convert_braces(arguments.to_vec(), ty, span)?,
             (Ty::String, [Value::List(_)]) => self.try_convert(arguments[0].clone(), ty, span)?,
             (Ty::String, [first @ Value::Iterator(..), last]) => {
                 Value::string(strings::from_characters(&self.between(first, last, span)?)?)

@@ -221,7 +221,7 @@ impl<'p> Evaluator<'p> {
             {
                 place.spoil(&cause)
             }
-            value => drop(self.modify(place, span, |old| Ok(drop(std::mem::replace(old, value))))),
+            value => drop(self.modify(place, span, |old| Ok(std::mem::replace(old, value)))),
         }
     }
 
