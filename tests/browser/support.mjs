@@ -149,7 +149,7 @@ export function useSite() {
   site.visit = async (test, fragment = "", { prepare, ...options } = {}) => {
     const viewport = { width: 1360, height: 820 };
     const context = await site.browser.newContext({ viewport, serviceWorkers: "block", ...options });
-    context.setDefaultTimeout(30_000);
+    context.setDefaultTimeout(Number(process.env.OPDOC_TIMEOUT ?? 30_000));
     const faults = [];
     context.on("weberror", (error) => faults.push(error.error().stack));
     await context.route(
