@@ -3,6 +3,7 @@ use yew::prelude::*;
 
 use super::Page;
 use super::dialogs::Dialogs;
+use super::drop_zone::DropZone;
 use super::lesson::Lesson;
 use super::notices::Notices;
 use super::parts::focus;
@@ -11,9 +12,8 @@ use super::sidebar::Sidebar;
 use super::source_pane::SourcePane;
 use super::splitter::Splitter;
 use super::toolbar::Toolbar;
-use crate::bridge;
 use crate::session::Session;
-use crate::state::{Action, Dialog, Pane};
+use crate::state::Pane;
 
 #[derive(PartialEq, Properties)]
 pub struct AppProps {
@@ -22,7 +22,7 @@ pub struct AppProps {
 
 #[component]
 pub fn App(AppProps { session }: &AppProps) -> Html {
-    let (root, redraw, is_dragging) = (use_node_ref(), use_force_update(), use_state_eq(|| false));
+    let (root, redraw) = (use_node_ref(), use_force_update());
     use_effect_with(session.clone(), move |session| {
         redraw.force_update();
         session.watch(Callback::from(move |()| redraw.force_update()));
@@ -48,39 +48,6 @@ pub fn App(AppProps { session }: &AppProps) -> Html {
         session.has_drawn("coverage", coverage.unwrap_or(0));
     });
 
-    let onkeydown = {
-        let session = session.clone();
-        move |event: KeyboardEvent| {
-            if (event.ctrl_key() || event.meta_key()) && !event.shift_key() && event.key() == "p" {
-                event.prevent_default();
-                session.dispatch(Action::SetDialog(Some(Dialog::QuickOpen)));
-            }
-        }
-    };
-    let takes_drops = !state.is_read_only;
-    let has_files = move |event: &DragEvent| {
-        event.data_transfer().filter(|transfer| takes_drops && transfer.types().includes(&"Files".into(), 0))
-    };
-    let ondragover = {
-        let is_dragging = is_dragging.clone();
-        move |event: DragEvent| {
-            if has_files(&event).is_some() {
-                event.prevent_default();
-                is_dragging.set(true);
-            }
-        }
-    };
-    let ondrop = {
-        let (session, is_dragging) = (session.clone(), is_dragging.clone());
-        move |event: DragEvent| {
-            is_dragging.set(false);
-            if let Some(entries) = has_files(&event).as_ref().map(bridge::dropped_entries) {
-                event.prevent_default();
-                session.spawn(async |session| session.open_entries(entries).await);
-            }
-        }
-    };
-    let end_drag = is_dragging.setter();
     let skip = {
         let root = root.clone();
         move |_| root.cast().iter().for_each(|root| focus(root, ".cm-content"))
@@ -89,7 +56,7 @@ pub fn App(AppProps { session }: &AppProps) -> Html {
     let class =
         classes!("opdoc", state.is_embedded.then_some("embedded"), state.shows_drawer.then_some("drawer"));
     html! {
-        <div ref={root} {class} data-theme={state.preferences.theme.name()} tabindex="-1" {onkeydown} {ondragover} {ondrop}>
+        <div ref={root.clone()} {class} data-theme={state.preferences.theme.name()} tabindex="-1">
             if !state.is_embedded {
                 <button class="skip" onclick={skip}>{ "Skip to the editor" }</button>
             }
@@ -108,11 +75,7 @@ pub fn App(AppProps { session }: &AppProps) -> Html {
                 </div>
             </div>
             <Dialogs ..page />
-            if *is_dragging {
-                <div class="drop-target" ondragleave={move |_| end_drag.set(false)}>
-                    <p>{ "Drop files, a folder, a wheel or an archive" }<small>{ "Nothing leaves your browser." }</small></p>
-                </div>
-            }
+            <DropZone session={session.clone()} {root} />
         </div>
     }
 }

@@ -3,6 +3,7 @@
 mod app;
 mod coverage;
 mod dialogs;
+mod drop_zone;
 mod editor;
 mod lesson;
 mod notices;

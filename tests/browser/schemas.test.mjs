@@ -8,7 +8,6 @@ const site = useSite();
 test("it opens on an example whose preview follows the typing, on the small engine", async (t) => {
   const { page, source, preview, problems } = await site.visit(t);
   await shows(preview, "and then scales it to lie between 0 and 1");
-  await preview.locator("math").waitFor();
   await shows(problems, "Nothing to report");
   await source.getByText("The tensor to limit.").click();
   await page.keyboard.type("xyz");
@@ -16,6 +15,14 @@ test("it opens on an example whose preview follows the typing, on the small engi
   const timed = await page.evaluate(() => performance.getEntriesByName("opdoc:keystroke-to-preview").length);
   assert.equal(timed, 3);
   assert.ok(!site.requests.includes("engine-full_bg.wasm"));
+});
+
+test("math is typeset, and only then is the typesetter loaded", async (t) => {
+  const { paste, preview } = await site.visit(t);
+  await shows(preview, "Ramp");
+  assert.ok(!site.requests.some((name) => name.startsWith("temml")));
+  await paste(schema("Half", "It gives $\\frac{x}{2}$."));
+  await shows(preview.locator("math mfrac"), "2");
 });
 
 test("the kind of a paste is told from its text", async (t) => {

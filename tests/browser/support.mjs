@@ -73,7 +73,7 @@ export async function lacks(locator, text) {
 function explained(locator, waiting) {
   return waiting.catch(async (error) => {
     const held = await locator.innerText({ timeout: 500 }).catch(() => "(it is not there)");
-    throw new Error(`${error.message}\nIt holds: ${held.slice(0, 1500)}`);
+    throw new Error(`${error.message}\nIt holds: ${held.replace(/\s+/g, " ").slice(0, 900)}`);
   });
 }
 

@@ -11,7 +11,7 @@ interface Workspace {
 }
 
 interface Engine {
-  default(options: { module_or_path: Promise<Response> }): Promise<unknown>;
+  default(options: { module_or_path: Response }): Promise<unknown>;
   Workspace: new () => Workspace;
 }
 
@@ -21,8 +21,8 @@ let handled: Promise<void> = Promise.resolve();
 
 async function handle(request: PageRequest): Promise<void> {
   if ("load" in request) {
-    const wasm = fetch(request.load[1]);
-    engine = await import(/* @vite-ignore */ request.load[0]);
+    let wasm: Response;
+    [engine, wasm] = await Promise.all([import(/* @vite-ignore */ request.load[0]), fetch(request.load[1])]);
     await engine.default({ module_or_path: wasm });
     postMessage("loaded");
   } else if ("close" in request) {

@@ -1,9 +1,9 @@
 // Edit any string: the docs follow, with nothing to compile.
 // Or paste a schema, an rst page or Python, or drop a project.
 static const char* Ramp_doc = R"DOC(
-Ramp limits each element of `X` to a range, and then {action}:
+Ramp limits each element of `X` to a range, and then {action}.
 
-$$y = \frac{\min(\max(x, 0), c)}{c}$$
+It is a cheap stand-in for a *sigmoid*.
 )DOC";
 
 // Helpers, lambdas and macros are really evaluated.

@@ -14,6 +14,7 @@ export function keepOffline(): void {
     observer.observe({ type: "measure", buffered: true });
   })
     .then(() => navigator.serviceWorker.register("service-worker.js"))
+    .then(() => navigator.serviceWorker.ready)
     .then((registration) => {
       // Browsers look for a new release only on navigation, and people keep this tab open for days.
       document.addEventListener("visibilitychange", () => registration.update().catch(ignore));
