@@ -5,6 +5,9 @@ use opdoc_source::{FileId, Span};
 
 use crate::token::{Fault, Kind, Token};
 
+/// It comes with text that is copied from a web page.
+const NO_BREAK_SPACE: &[u8] = "\u{a0}".as_bytes();
+
 pub struct Lexer<'a> {
     bytes: &'a [u8],
     file: FileId,
@@ -86,8 +89,7 @@ impl<'a> Lexer<'a> {
                         break Kind::Bad(Fault::OpenComment);
                     }
                 }
-                // A no-break space comes with text copied from a web page.
-                0xc2 if self.peek(1) == 0xa0 => self.at += 2,
+                0xc2 if self.bytes[start..].starts_with(NO_BREAK_SPACE) => self.at += NO_BREAK_SPACE.len(),
                 _ => break self.token(byte),
             }
             flags |= Token::AFTER_SPACE;
@@ -133,6 +135,12 @@ impl<'a> Lexer<'a> {
 
     fn name(&mut self, start: usize) -> Kind {
         self.at += self.bytes[self.at..].iter().take_while(|byte| is_name_byte(**byte)).count();
+        let name = &self.bytes[start..self.at];
+        if !name.is_ascii()
+            && let Some(space) = memmem::find(name, NO_BREAK_SPACE)
+        {
+            self.at = start + space;
+        }
         match (self.peek(0), &self.bytes[start..self.at]) {
             (b'"', b"R" | b"u8R" | b"uR" | b"UR" | b"LR") => self.raw_string(),
             (quote @ (b'"' | b'\''), b"u8" | b"u" | b"U" | b"L") => {

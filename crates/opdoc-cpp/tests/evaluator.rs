@@ -106,6 +106,11 @@ fn a_fragment_sees_the_macros_of_its_includer() {
 }
 
 #[test]
+fn no_break_spaces_are_spaces() {
+    assert_eq!(summary(&[("a.cc", "const\u{a0}char* é\u{a0}= \"a\";\nSCHEMA(A).Input(é);")]), ["A(a)"]);
+}
+
+#[test]
 fn include_cycles_end() {
     let files = [
         ("a.h", "#include \"b.h\"\nconst char* const kA = \"a\";"),
