@@ -130,6 +130,13 @@ fn repeated_problems_are_cut_short() {
 }
 
 #[test]
+fn substitutes_named_characters_and_front_matter() {
+    assert_eq!(page(":orphan:\n\n.. include:: <isonum.txt>\n\n|copy| |rarr|").0, "© →\n");
+    let source = "---\nmyst:\n  substitutions:\n    port: '*Brest*'\n---\nAt {{ port }}, {{ 1 + 1 }}";
+    assert_eq!(preview(&[("page.md", source)]).0, "At *Brest*, {{ 1 + 1 }}\n");
+}
+
+#[test]
 fn a_footnote_that_nothing_refers_to_stays() {
     assert_eq!(page(".. [1] Kept.").0, "**\\[1\\]** Kept.\n");
 }

@@ -101,6 +101,8 @@ fn reads_references() {
 fn myst_gives_the_same_nodes() {
     for (source, expected) in [
         ("---\ntitle: a\n---\n(top)=\n# A\n% aside\ntext", "FrontMatter Target Heading Comment Paragraph"),
+        ("--- \na: b\n---\n\n---\nNot YAML\n---", "FrontMatter Transition Heading"),
+        ("{.wide}\n{#top}\n{a, b}", "Comment Target Paragraph"),
         ("::::{note}\n:::{tip} inner\n:::\n::::", "note[tip[Paragraph]]"),
         ("- ```{eval-rst}\n  .. note:: a\n  ```", "List[note[Paragraph]]"),
         ("````md\n```{note}\n```\n:::{tip}\n:::\n````", "Literal"),

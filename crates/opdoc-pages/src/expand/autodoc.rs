@@ -151,7 +151,8 @@ impl Expander<'_> {
             use_ivar: true,
             is_attribute: matches!(kind, Kind::Attribute | Kind::Data | Kind::Property),
         };
-        dialect::parse(&napoleon::convert(doc, options), Syntax::Rst)
+        let converted = (options.google || options.numpy).then(|| napoleon::convert(doc, options));
+        dialect::parse(converted.as_ref().unwrap_or(doc), Syntax::Rst)
     }
 }
 

@@ -12,7 +12,7 @@ impl Expander<'_> {
     pub(super) fn include(&mut self, mut directive: Box<Directive>, out: &mut Vec<Block>) {
         // docutils' own files of substitutions, such as `<isonum.txt>`.
         if directive.argument.starts_with('<') {
-            return;
+            return out.push(block(directive));
         }
         let is_code = directive.name == "literalinclude"
             || directive.option("code").or(directive.option("literal")).is_some();

@@ -8,6 +8,7 @@ mod files;
 mod glossary;
 mod listing;
 mod objects;
+mod substitutions;
 mod tables;
 mod tags;
 mod type_hints;
@@ -33,7 +34,10 @@ pub fn page(
     let around = |setting| project.config.text(setting).filter(|_| dialect::syntax_of(page) == Syntax::Rst);
     let [prolog, epilog] = ["rst_prolog", "rst_epilog"]
         .map(|setting| dialect::parse(&around(setting).unwrap_or_default().into(), Syntax::Rst).blocks);
+    let mut document = Document::clone(&dialect::parse_file(page));
+    drop_metadata(&mut document.blocks, project.config.span.is_some());
     let mut expander = Expander {
+        substitutions: substitutions::defined(&project.config, &document),
         scope: project.first_scope(),
         project,
         page,
@@ -45,12 +49,24 @@ pub fn page(
         expanded_bytes: 0,
     };
     let mut blocks = expander.blocks(prolog);
-    blocks.extend(expander.document(Document::clone(&dialect::parse_file(page))));
+    blocks.extend(expander.document(document));
     blocks.extend(expander.blocks(epilog));
     (blocks, expander.objects)
 }
 
+/// A field list at the very top is for the builder. Outside a project only Sphinx's own fields surely are.
+fn drop_metadata(blocks: &mut [Block], is_in_project: bool) {
+    let first = blocks.iter_mut().find(|block| !matches!(block.kind, Kind::Comment(_) | Kind::Target { .. }));
+    if let Some(Block { kind: Kind::Fields(items), .. }) = first {
+        let is_for_sphinx =
+            |name: &str| matches!(name, "orphan" | "tocdepth" | "nosearch" | "no-search" | "nocomments");
+        items.retain(|item| !is_in_project && !matches!(&item.term, Prose::Rst(name) if is_for_sphinx(name)));
+    }
+}
+
 struct Expander<'a> {
+    /// MyST's `{{ name }}`.
+    substitutions: substitutions::Definitions,
     project: &'a mut Project,
     page: &'a SourceFile,
     diagnostics: &'a mut Vec<Diagnostic>,
@@ -128,8 +144,10 @@ impl Expander<'_> {
     }
 
     fn prose(&mut self, prose: &mut Prose) {
-        if let Prose::Rst(_) = prose {
-            *prose = Prose::Parsed(prose.inlines(self.diagnostics).into_owned());
+        match prose {
+            Prose::Rst(_) => *prose = Prose::Parsed(prose.inlines(self.diagnostics).into_owned()),
+            Prose::Parsed(_) if self.substitutions.is_empty() => {}
+            Prose::Parsed(inlines) => *inlines = self.substitute(std::mem::take(inlines)),
         }
     }
 
@@ -138,6 +156,12 @@ impl Expander<'_> {
             _ if !directive.known && !reads_as_prose(&directive) => directive.body.clear(),
             _ if !directive.known => {}
             "only" if !tags::holds(&directive.argument) => return,
+            "todo"
+                if self.project.config.span.is_some()
+                    && self.project.config.flag("todo_include_todos") != Some(true) =>
+            {
+                return;
+            }
             "only" | "ifconfig" => return out.extend(self.blocks(directive.body)),
             "include" | "mdinclude" | "literalinclude" => return self.include(directive, out),
             "raw" | "csv-table" if directive.option("file").or(directive.option("url")).is_some() => {

@@ -44,10 +44,22 @@ impl Renderer<'_> {
             "code" | "code-block" | "sourcecode" | "code-tab" | "code-cell" => {
                 self.code_directive(directive, first_word)
             }
+            name @ ("plot" | "graphviz" | "mermaid" | "inheritance-diagram")
+                if directive.content.is_empty() =>
+            {
+                self.remark(&format!("Not drawn (`{name}`): `{argument}`"), directive.span);
+            }
+            "productionlist" => self.out.fence("", &directive.argument),
+            "epigraph" | "highlights" | "pull-quote" => {
+                self.out.open_quote();
+                self.blocks(&directive.body);
+                self.out.close();
+            }
+            "include" => self.has_entities = true,
             "doctest" | "testcode" | "ipython" | "jupyter-execute" | "plot" => {
                 self.code_directive(directive, Some("python"))
             }
-            "testoutput" | "productionlist" => self.code_directive(directive, Some("text")),
+            "testoutput" => self.code_directive(directive, Some("text")),
             "graphviz" | "graph" | "digraph" => self.code_directive(directive, Some("dot")),
             "mermaid" => self.code_directive(directive, Some("mermaid")),
             "parsed-literal" | "line-block" => self.parsed_literal(directive),

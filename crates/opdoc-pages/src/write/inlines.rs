@@ -1,7 +1,8 @@
 //! Running text.
 
-use opdoc_rst::{Directive, Inline, Prose, normalize_name};
+use opdoc_rst::{Directive, Inline, Prose, Syntax, normalize_name};
 use opdoc_source::{Diagnostic, Span};
+use opdoc_sphinx::dialect;
 
 use super::{Renderer, shown_text};
 use crate::index::Footnote;
@@ -87,8 +88,11 @@ impl<'a> Renderer<'a> {
         all.get(name).or_else(|| all.get(&name.to_lowercase()))
     }
 
-    fn substitution(&mut self, name: &str, span: Span, line: &mut Line) {
+    pub(super) fn substitution(&mut self, name: &str, span: Span, line: &mut Line) {
         let Some(definition) = self.definition(name) else {
+            if let Some(character) = entity(name).filter(|_| self.has_entities) {
+                return line.text(&character);
+            }
             if !matches!(name, "version" | "release" | "today") {
                 let message = format!("no substitution `|{name}|` is defined where opdoc can read it");
                 self.diagnostics.push(Diagnostic::note("unknown-substitution", message, span));
@@ -142,6 +146,14 @@ impl<'a> Renderer<'a> {
         };
         text.unwrap_or_else(|| format!("|{name}|"))
     }
+}
+
+/// docutils names characters as HTML does, and Markdown knows HTML's names.
+fn entity(name: &str) -> Option<String> {
+    let written = name.bytes().all(|byte| byte.is_ascii_alphanumeric()).then(|| format!("&{name};"))?;
+    let blocks = dialect::parse(&written.as_str().into(), Syntax::Myst).blocks;
+    let character = Inline::plain(&blocks.first()?.prose().next()?.inlines(&mut Vec::new()));
+    (character != written).then_some(character)
 }
 
 /// The argument of `unicode`: character codes and plain words, then perhaps a comment.

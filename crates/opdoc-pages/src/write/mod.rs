@@ -48,6 +48,7 @@ pub fn page(blocks: &[Block], context: Context, diagnostics: &mut Vec<Diagnostic
         substituting: Vec::new(),
         substituted_bytes: 0,
         inline_bytes: 0,
+        has_entities: false,
     };
     renderer.blocks(blocks);
     renderer.out.finish()
@@ -72,6 +73,8 @@ struct Renderer<'a> {
     substituting: Vec<String>,
     substituted_bytes: usize,
     inline_bytes: usize,
+    /// The page includes one of docutils' files of named characters.
+    has_entities: bool,
 }
 
 struct Lead {

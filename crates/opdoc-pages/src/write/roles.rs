@@ -61,6 +61,7 @@ impl Renderer<'_> {
             "literal" | "regexp" => line.code(&text),
             "code" => line.code(&role.raw),
             "file" | "samp" => line.code(&text),
+            "sub-ref" => self.substitution(&text, role.span, line),
             "math" => line.math(&role.raw),
             "sub" | "subscript" => line.tagged("sub", &Line::of_text(&text)),
             "sup" | "superscript" => line.tagged("sup", &Line::of_text(&text)),
@@ -107,7 +108,7 @@ impl Renderer<'_> {
             }
             "ref" | "numref" | "eq" | "index" => line.text(shown),
             "term" => line.append(&emphasis(shown)),
-            "issue" | "pr" if title.is_none() => line.text(&format!("#{}", target.trim_start_matches('#'))),
+            "issue" | "pr" => line.text(title.unwrap_or(&format!("#{}", target.trim_start_matches('#')))),
             "envvar" | "option" | "confval" | "keyword" | "token" => line.code(shown),
             name if name == "any" || PYTHON_ROLES.contains(&name) => {
                 self.python_reference(name, title, &target, line)

@@ -1,10 +1,21 @@
 //! Disguises MyST's own block syntax as CommonMark of the same length, so that offsets still hold.
 
-/// Colon fences become tilde fences. Targets, comments and block breaks become empty headings.
-pub fn mask(source: &str) -> String {
-    let mut masked = String::with_capacity(source.len());
+/// The YAML between the `---` lines at the top, and where the rest starts.
+pub fn front_matter(source: &str) -> Option<(&str, usize)> {
+    let mut lines = source.split_inclusive('\n');
+    let start = lines.next().filter(|first| first.trim_end() == "---")?.len();
+    let length: usize = lines.take_while(|line| line.trim_end() != "---").map(str::len).sum();
+    let (yaml, rest) = source[start..].split_at(length);
+    Some((yaml, start + length + rest.split_inclusive('\n').next()?.len()))
+}
+
+/// What stands before `body` becomes blank, and colon fences become tilde fences. Targets, comments,
+/// attributes and block breaks become empty headings.
+pub fn mask(source: &str, body: usize) -> String {
+    let mut masked = "\n".repeat(body);
+    masked.reserve(source.len());
     let mut fence: Option<(char, usize)> = None;
-    for line in source.split_inclusive('\n') {
+    for line in source[body..].split_inclusive('\n') {
         let rest = line.trim_start_matches([' ', '\t', '>']);
         let after_bullet = rest.strip_prefix(['-', '*']).and_then(|rest| rest.strip_prefix(' '));
         let rest =
@@ -25,7 +36,11 @@ pub fn mask(source: &str) -> String {
                 fence = Some((mark, run));
                 (mark == ':').then(|| "~".repeat(run))
             }
-            None if mark == '%' || words.starts_with("+++") || target(words).is_some() => {
+            None if mark == '%'
+                || words.starts_with("+++")
+                || are_attributes(words)
+                || target(words).is_some() =>
+            {
                 Some(format!("#{}", " ".repeat(words.len() - 1)))
             }
             // A field, which would be taken for a definition.
@@ -37,7 +52,17 @@ pub fn mask(source: &str) -> String {
     masked
 }
 
-/// The name in `(name)=`.
+/// The name in `(name)=` or `{#name}`.
 pub fn target(line: &str) -> Option<&str> {
-    line.strip_prefix('(')?.strip_suffix(")=").filter(|name| !name.is_empty())
+    let name = line.strip_prefix('(').and_then(|rest| rest.strip_suffix(")="));
+    let id = || line.strip_prefix("{#")?.strip_suffix('}')?.split(' ').next();
+    name.or_else(id).filter(|name| !name.is_empty())
+}
+
+/// `{.class}` or `{key=value}`, which styles the block below it.
+fn are_attributes(line: &str) -> bool {
+    let inside = line.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).unwrap_or_default();
+    let after_name = inside.trim_start_matches(|c: char| c.is_ascii_alphabetic() || c == '-');
+    let is_class = inside.strip_prefix('.').is_some_and(|name| name.starts_with(char::is_alphabetic));
+    !inside.contains('}') && (is_class || after_name.starts_with('=') && after_name.len() < inside.len())
 }

@@ -29,14 +29,17 @@ pub fn parse_myst(source: &Text, dialect: Dialect) -> Document {
 }
 
 fn parse_at(source: &Text, dialect: Dialect, depth: usize) -> Document {
-    let masked = mask::mask(source);
-    let has_front_matter = depth == 0 && source.starts_with("---\n");
-    let options =
-        if has_front_matter { OPTIONS | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS } else { OPTIONS };
-    let events = Parser::new_ext(&masked, options).into_offset_iter().peekable();
+    let (yaml, body) = mask::front_matter(source).filter(|_| depth == 0).unzip();
+    let masked = mask::mask(source, body.unwrap_or(0));
+    let events = Parser::new_ext(&masked, OPTIONS).into_offset_iter().peekable();
     let mut reader =
         Reader { source, masked: &masked, events, read_to: 0, dialect, depth, diagnostics: Vec::new() };
-    Document { blocks: reader.blocks(), diagnostics: reader.diagnostics }
+    let front_matter = yaml.map(|yaml| source.range_of(yaml)).map(|range| Block {
+        span: span_in(source, range.clone()),
+        kind: Kind::FrontMatter(source.slice(range)),
+    });
+    let blocks = front_matter.into_iter().chain(reader.blocks()).collect();
+    Document { blocks, diagnostics: reader.diagnostics }
 }
 
 struct Reader<'a> {
@@ -95,7 +98,7 @@ impl<'a> Reader<'a> {
                 let title = self.prose();
                 match mask::target(written) {
                     Some(name) => Kind::Target { name: Some(normalize_name(name)), link: Link::Here },
-                    None if written.starts_with(['%', '+']) && !written.contains('\n') => {
+                    None if written.starts_with(['%', '+', '{']) && !written.contains('\n') => {
                         Kind::Comment(self.source.slice(self.source.range_of(&written[1..])))
                     }
                     None => Kind::Heading { adornment: Adornment::Level(level as u8), title },
@@ -107,7 +110,6 @@ impl<'a> Reader<'a> {
                 return self.raw_fence(first.trim_start_matches(['`', '~', ':']).trim(), span, blocks);
             }
             Tag::HtmlBlock => Kind::Html(self.raw()),
-            Tag::MetadataBlock(_) => Kind::FrontMatter(self.raw()),
             Tag::BlockQuote(Some(alert)) => {
                 made_directive(&format!("{alert:?}").to_lowercase(), Text::default(), self.blocks(), span)
             }

@@ -126,6 +126,10 @@ impl Surroundings {
     }
 
     fn mount(&self, files: &mut Files, page: &str, finds_code: bool) -> Result<()> {
+        // The engine takes the project to be the folder that holds all of its files.
+        for marker in PROJECT_MARKERS {
+            self.mount_file(files, &self.spell(&self.root.join(marker)));
+        }
         if let Some(docs) = &self.docs {
             input::mount(files, &self.spell(docs))?;
         }
@@ -173,10 +177,14 @@ impl Surroundings {
     fn mount_named(&self, files: &mut Files, name: &str) -> String {
         let base = self.docs.as_ref().filter(|_| name.starts_with('/')).unwrap_or(&self.folder);
         let path = paths::join(&self.spell(base), name);
-        if let Some(real) = self.file_within(&path).filter(|_| files.find(&path).is_none()) {
-            files.set(&path, Content::Lazy(Box::new(move || input::read(&real))));
-        }
+        self.mount_file(files, &path);
         path
+    }
+
+    fn mount_file(&self, files: &mut Files, path: &str) {
+        if let Some(real) = self.file_within(path).filter(|_| files.find(path).is_none()) {
+            files.set(path, Content::Lazy(Box::new(move || input::read(&real))));
+        }
     }
 
     /// The file that a path leads to through any links, if that lies within the project.
