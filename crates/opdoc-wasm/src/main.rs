@@ -37,7 +37,7 @@ impl Workspace {
 /// `needs_full_engine`.
 #[cfg(not(feature = "python"))]
 fn each_query(visitor: &mut impl QueryVisitor) {
-    use opdoc_protocol::{lessons, schemas, workspace};
+    use opdoc_protocol::{lessons, review, schemas, workspace};
     visitor.visit::<workspace::SetText>();
     visitor.visit::<workspace::RemoveFile>();
     visitor.visit::<workspace::MarkOriginal>();
@@ -46,6 +46,7 @@ fn each_query(visitor: &mut impl QueryVisitor) {
     visitor.visit::<schemas::ListOperators>();
     visitor.visit::<schemas::PreviewOperator>();
     visitor.visit::<schemas::Complete>();
+    visitor.visit::<review::OperatorCoverage>();
     visitor.visit::<lessons::ReadLesson>();
     visitor.visit::<lessons::CheckStep>();
 }
