@@ -151,7 +151,7 @@ impl Finder {
     }
 }
 
-fn is_module(file: &SourceFile) -> bool {
+pub fn is_module(file: &SourceFile) -> bool {
     file.language() == Language::Python || matches!(paths::extension(file.path()), "so" | "pyd" | "pyx")
 }
 

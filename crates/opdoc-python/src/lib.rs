@@ -15,5 +15,7 @@ mod value;
 pub use code::{Name, Note};
 pub use finder::{Package, Roots};
 pub use program::Program;
-pub use reflect::{Doc, Export, Identity, Lookup, Member, Nature, Signature, Trace, clean_docstring};
+pub use reflect::{
+    Doc, Export, Identity, Lookup, Member, Nature, Signature, Trace, clean_docstring, words_at,
+};
 pub use value::{Gap, Id, Value};

@@ -21,6 +21,9 @@ pub struct Program {
     /// The stubs that declare the names of what is compiled.
     pub(crate) stubs_by_opaque: FxHashMap<Id, Vec<Id>>,
     pub(crate) stock: FxHashMap<&'static str, Id>,
+    pub(crate) builtins: FxHashMap<Name, Option<Value>>,
+    /// The class that its metaclass is making.
+    pub(crate) building: Option<Id>,
     pub(crate) budget: Budget,
     /// The statement being followed.
     pub(crate) at: Span,
@@ -44,6 +47,8 @@ impl Program {
             opaque: FxHashMap::default(),
             stubs_by_opaque: FxHashMap::default(),
             stock: FxHashMap::default(),
+            builtins: FxHashMap::default(),
+            building: None,
             budget: Budget::default(),
             at: Span::default(),
             current: None,
@@ -56,6 +61,20 @@ impl Program {
 
     pub fn files(&self) -> &Files {
         &self.finder.files
+    }
+
+    /// Goes on with a later version of the files, if it differs in nothing that Python sees. Otherwise, or if
+    /// queries have used up much of the budget, returns false.
+    pub fn carry_over(&mut self, files: &Files) -> bool {
+        let is_code = |file: &&Arc<SourceFile>| crate::finder::is_module(file);
+        let address = |file: &Arc<SourceFile>| Arc::as_ptr(file);
+        let is_same =
+            self.files().iter().filter(is_code).map(address).eq(files.iter().filter(is_code).map(address));
+        let can_go_on = is_same && self.budget.is_ample();
+        if can_go_on {
+            self.finder.files = files.clone();
+        }
+        can_go_on
     }
 
     pub fn roots(&self) -> &Roots {

@@ -20,10 +20,23 @@ pub struct Project {
 impl Project {
     /// Finds the docs and the code, and reads `conf.py`. Other Python is read when it is needed.
     pub fn new(files: &Files, given: &Given) -> Self {
-        let layout = Layout::find(files, given);
+        Self::with_layout(files, Layout::find(files, given))
+    }
+
+    fn with_layout(files: &Files, layout: Layout) -> Self {
         let mut program = Program::new(files.clone(), layout.roots.clone());
         let config = layout.conf.map(|conf| Config::read(&mut program, &files[conf])).unwrap_or_default();
         Self { layout, config, program }
+    }
+
+    /// The project after an edit. If that touched only pages, what was read of the code is kept.
+    pub fn updated(mut self, files: &Files, given: &Given) -> Self {
+        let layout = Layout::find(files, given);
+        if layout == self.layout && self.program.carry_over(files) {
+            self
+        } else {
+            Self::with_layout(files, layout)
+        }
     }
 
     pub fn files(&self) -> &Files {

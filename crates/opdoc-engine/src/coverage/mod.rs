@@ -27,7 +27,12 @@ pub(crate) fn each_query(visitor: &mut impl QueryVisitor) {
 /// The workspace as a Sphinx project. It need have neither `conf.py` nor any Python.
 pub(crate) fn project(workspace: &mut Workspace) -> Result<Arc<Mutex<Project>>, Failure> {
     let given = given(&workspace.settings()?.coverage);
-    Ok(workspace.memo(|workspace, _| Mutex::new(Project::new(workspace.files(), &given))))
+    Ok(workspace.memo(|workspace, last: Option<Arc<Mutex<Project>>>| {
+        Mutex::new(match last.and_then(Arc::into_inner).and_then(|last| last.into_inner().ok()) {
+            Some(last) => last.updated(workspace.files(), &given),
+            None => Project::new(workspace.files(), &given),
+        })
+    }))
 }
 
 fn given(settings: &CoverageSettings) -> Given {

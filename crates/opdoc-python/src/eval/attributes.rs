@@ -11,6 +11,10 @@ impl Program {
         let id = match owner {
             Value::Object(id) => *id,
             Value::Str(_) | Value::Draft(_) if !name.starts_with('_') => return Ok(self.method(owner, name)),
+            Value::None if name == "__doc__" => return Ok(Value::None),
+            _ if name == "__doc__" && *owner != Value::Unknown => {
+                return Ok(Value::Draft(Default::default()));
+            }
             Value::Unknown | Value::Data | Value::None => return Ok(Value::Unknown),
             _ if name.starts_with("__") && name != "__module__" && name != "__name__" => {
                 return Ok(Value::Data);

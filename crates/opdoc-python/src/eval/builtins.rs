@@ -12,6 +12,15 @@ const FUNCTIONS: &str = "__import__ abs all any ascii bin callable chr compile d
 
 impl Program {
     pub(crate) fn builtin(&mut self, name: &str) -> Option<Value> {
+        if let Some(known) = self.builtins.get(name) {
+            return known.clone();
+        }
+        let found = self.find_builtin(name);
+        self.builtins.insert(name.into(), found.clone());
+        found
+    }
+
+    fn find_builtin(&mut self, name: &str) -> Option<Value> {
         if name == "__debug__" {
             return Some(Value::Bool(true));
         }
@@ -167,7 +176,7 @@ impl Program {
                         .is_none_or(|path| !path.starts_with("collections.abc") && path != "builtins.object")
                         .then_some(false)
                 }
-                None => None,
+                None => self.class(class.id()?)?.stock.is_none().then_some(false),
             },
         }
     }

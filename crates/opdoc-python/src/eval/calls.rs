@@ -214,6 +214,16 @@ impl Program {
             "builtins.classmethod.__init__" | "builtins.staticmethod.__init__" => {
                 self.copy_identity(&receiver, &arguments.at(1));
             }
+            "builtins.type.__new__" | "abc.ABCMeta.__new__" if let Some(class) = self.building => {
+                if matches!(self.kind(&arguments.at(3)), Some(Kind::Dict { .. })) {
+                    for (name, value) in self.entries(&arguments.at(3))?.0 {
+                        if self.own(class, &name) != Some(&value) {
+                            self.set(&class.into(), &name, value);
+                        }
+                    }
+                }
+                return Ok(class.into());
+            }
             _ if path.ends_with(".__new__") => {
                 let class = receiver
                     .id()

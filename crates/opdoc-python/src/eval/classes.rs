@@ -34,6 +34,8 @@ impl Program {
         // `type` keeps the real name, whatever the body binds to `__name__`.
         self.define(id, "__name__", Value::string(code.name.as_str()));
         self.finish_class(id, &bases)?;
+        self.run_class_hooks(id, &code.name, &bases);
+        self.at = code.span;
         let value = self.decorate(frame, &code.decorators, id.into());
         self.at = code.span;
         let value = self.declared_class(frame, &code.name, id).unwrap_or(value);
@@ -166,6 +168,30 @@ impl Program {
         self.add_implicit_members(id, bases);
         self.name_descriptors(id);
         Ok(())
+    }
+
+    /// Follows the metaclass and `__init_subclass__`, for the members that they add.
+    fn run_class_hooks(&mut self, id: Id, name: &str, bases: &[Value]) {
+        let metaclass = self.mro(id).iter().find_map(|it| self.class(*it)?.metaclass.as_ref()?.id());
+        let outer = self.building.replace(id);
+        for (hook, receiver) in [("__new__", metaclass.unwrap_or(id)), ("__init__", id)] {
+            let written = metaclass.and_then(|it| self.holder(it, hook)).filter(|it| !self.is_standard(*it));
+            if let Some(hook) = written.and_then(|holder| self.resolve(holder, hook)) {
+                let bases = self.sequence(SequenceKind::Tuple, bases.to_vec(), false);
+                let namespace = self.create(Kind::View(id)).into();
+                let _ =
+                    self.call(&hook, Arguments::of([receiver.into(), Value::string(name), bases, namespace]));
+            }
+        }
+        self.building = outer;
+        let base =
+            self.mro(id).iter().skip(1).copied().find(|it| self.own(*it, "__init_subclass__").is_some());
+        if let Some(hook) =
+            base.filter(|it| !self.is_standard(*it)).and_then(|it| self.resolve(it, "__init_subclass__"))
+        {
+            // The class statement's keywords are not kept, so the hook's other parameters are unknown.
+            let _ = self.call(&hook, Arguments { is_partial: true, ..Arguments::of([id.into()]) });
+        }
     }
 
     /// What `type` itself puts in a class.

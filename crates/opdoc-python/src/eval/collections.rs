@@ -184,6 +184,9 @@ impl Program {
             self.budget.spend(text.len() / 256)?;
             return Ok(Some(text.contains(part.as_str())));
         }
+        if let (Value::Draft(text), Value::Str(part)) = (container, item) {
+            return Ok(text.contains(part.as_str()).then_some(true));
+        }
         if let Some((owner, is_partial)) = self.mapping(container) {
             let is_there = item.as_str().map(|key| self[owner].names.contains_key(key));
             return Ok(is_there.filter(|is_there| *is_there || !is_partial));

@@ -65,6 +65,10 @@ impl Budget {
         self.deadline = self.used + if self.used < TOTAL_STEPS { STATEMENT_STEPS } else { 50 };
     }
 
+    pub fn is_ample(&self) -> bool {
+        self.used < TOTAL_STEPS / 3
+    }
+
     /// Leaves half of the depth for what the imported module does.
     pub fn has_room_to_import(&self) -> bool {
         self.depth < DEPTH / 2

@@ -88,11 +88,9 @@ impl Program {
         };
         let Some(file) = package.location.source.filter(|_| package.name.contains('.')) else { return false };
         let text = self.files()[file].text();
-        let mentions =
-            || text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| *word == name).count();
-        !self.module(source).is_some_and(is_inside)
-            && !text.contains(&format!("{name} as {name}"))
-            && mentions() > 1
+        let is_used =
+            || words_at(text, name).nth(1).is_some() && !text.contains(&format!("{name} as {name}"));
+        !self.module(source).is_some_and(is_inside) && is_used()
     }
 
     /// The names that a module's `__getattr__` may serve: those in the tables that it uses, and those imported
@@ -125,4 +123,12 @@ impl Program {
         });
         names
     }
+}
+
+/// Where `word` stands in `text` on its own, and not as a part of a longer name.
+pub fn words_at<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize> + 'a {
+    let is_part = |c: char| c.is_alphanumeric() || c == '_';
+    let is_whole =
+        move |at: &usize| !text[..*at].ends_with(is_part) && !text[at + word.len()..].starts_with(is_part);
+    memchr::memmem::find_iter(text.as_bytes(), word).filter(move |at| !word.is_empty() && is_whole(at))
 }

@@ -10,7 +10,7 @@ mod trace;
 use opdoc_source::{Span, Text};
 
 pub use self::docs::{Doc, clean_docstring};
-pub use self::exports::Export;
+pub use self::exports::{Export, words_at};
 pub use self::members::Member;
 pub use self::signature::Signature;
 pub use self::trace::{Identity, Trace};

@@ -8,6 +8,7 @@ use crate::{Kind, Project};
 
 impl Documenter<'_> {
     pub(super) fn add_details(&mut self, entry: &mut Entry, target: &Target) {
+        entry.doc = entry.written.iter().map(|doc| clean_docstring(doc)).collect();
         let Project { program, config, .. } = &mut *self.project;
         let (name, value) = (split(&target.path).1, target.value.clone().unwrap_or(Value::Unknown));
         let hints = config.text("autodoc_typehints").unwrap_or("signature");

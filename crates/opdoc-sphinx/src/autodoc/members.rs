@@ -244,7 +244,8 @@ impl Documenter<'_> {
             match program.truth(&answer) {
                 _ if answer == Value::None => {}
                 Some(skips) => return if skips { Verdict::Drop } else { Verdict::Keep },
-                None if matches!(verdict, Verdict::Unknown(_)) => {}
+                // Handlers are written for the project's own objects.
+                None if matches!(verdict, Verdict::Unknown(_)) || !program.is_own(&value) => {}
                 None => {
                     let reason = "an `autodoc-skip-member` handler cannot be followed for some members, and is taken to leave them be";
                     if entry.unknown.iter().all(|it| it.reason != reason) {

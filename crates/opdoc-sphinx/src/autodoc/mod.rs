@@ -5,6 +5,8 @@ mod members;
 mod options;
 mod target;
 
+use std::sync::Arc;
+
 use opdoc_python::{Doc, Identity, Nature, Value};
 use opdoc_source::{Span, Text};
 
@@ -46,6 +48,8 @@ pub struct Entry {
     pub no_index: bool,
     /// Its definition.
     pub span: Option<Span>,
+    /// The docstrings as written. `doc` is filled only in detail.
+    pub(crate) written: Vec<Arc<Text>>,
     pub(crate) identity: Identity,
     pub(crate) object: Option<Value>,
 }
@@ -154,6 +158,7 @@ impl Documenter<'_> {
             value: None,
             alias_of: None,
             doc: Vec::new(),
+            written: Vec::new(),
             doc_unknown: None,
             members: Vec::new(),
             unknown: Vec::new(),
@@ -174,9 +179,7 @@ impl Documenter<'_> {
         }
         for doc in self.docs(&entry, target) {
             match doc {
-                Doc::Text(text) => {
-                    entry.doc.extend(Some(opdoc_python::clean_docstring(&text)).filter(|it| !it.is_empty()))
-                }
+                Doc::Text(text) => entry.written.extend(Some(text).filter(|it| !it.trim().is_empty())),
                 Doc::Elsewhere => {
                     entry.doc_unknown = Some("its docstring comes from the standard library".into())
                 }

@@ -1,7 +1,7 @@
 //! Findings about the entries themselves: documented, empty, stale or unknown.
 
 use opdoc_protocol::coverage::Status;
-use opdoc_python::{Identity, Nature, Value};
+use opdoc_python::{Identity, Nature, Value, words_at};
 use opdoc_source::{Edit, Fix, Language, nearest};
 
 use super::gaps::Covered;
@@ -105,17 +105,13 @@ impl<'a> Comparison<'a> {
     fn is_unheard_of(&self, failure: &Failure) -> bool {
         let program = &self.project.program;
         let (name, files) = (split(&failure.why.name).1, program.files());
-        let is_part = |c: char| c.is_alphanumeric() || c == '_';
-        let mentions = |text: &str| {
-            text.match_indices(name).any(|(at, _)| {
-                !text[..at].ends_with(is_part) && !text[at + name.len()..].starts_with(is_part)
-            })
-        };
         let top = failure.why.name.split('.').next();
         let packages = program.roots().packages.iter().filter(|it| it.name.split('.').next() == top);
         let mut code = packages.flat_map(|it| files.under(&it.path).chain(files.find(&it.path)));
         failure.why.owner.as_ref().is_some_and(|owner| program.has_stub(owner))
-            && !code.any(|file| file.language() == Language::Python && mentions(file.text()))
+            && !code.any(|file| {
+                file.language() == Language::Python && words_at(file.text(), name).next().is_some()
+            })
     }
 
     /// A sibling that lacks an entry and is spelled much the same; the same name elsewhere; or any close sibling.

@@ -34,7 +34,7 @@ pub struct Walker<'a> {
 /// Whether text may hold a directive that registers something or leads to one.
 fn is_relevant(text: &str) -> bool {
     let name_before =
-        |at: usize| text[..at].trim_end().rsplit([' ', '\t', '\n', '{', ':']).next().unwrap_or_default();
+        |at: usize| text[..at].trim_end().rsplit([' ', '\t', '\n', '{', '}', ':']).next().unwrap_or_default();
     let matters = |name: &str| {
         let name = name.to_ascii_lowercase();
         name.starts_with("auto")
@@ -42,7 +42,9 @@ fn is_relevant(text: &str) -> bool {
             || name == "currentmodule"
             || domain::kind_of(&name).is_some()
     };
-    text.match_indices("::").chain(text.match_indices('}')).any(|(at, _)| matters(name_before(at)))
+    let ends = memchr::memchr2_iter(b':', b'}', text.as_bytes());
+    ends.filter(|at| text[*at..].starts_with("::") || text[*at..].starts_with('}'))
+        .any(|at| matters(name_before(at)))
 }
 
 pub fn parse_if_relevant(page: &SourceFile) -> Option<Arc<Document>> {
@@ -247,7 +249,7 @@ impl<'a> Walker<'a> {
         let declared = declare(entry.kind, &entry.path, Some(&entry.module), &self.scope);
         let body = directive.map_or(&[][..], |directive| &directive.body);
         if !entry.no_index {
-            let is_silent = entry.doc.is_empty()
+            let is_silent = entry.written.is_empty()
                 && entry.doc_unknown.is_none()
                 && entry.alias_of.is_none()
                 && body.is_empty();
@@ -285,7 +287,7 @@ impl<'a> Walker<'a> {
             self.scope.enter_module(&entry.module);
         }
         self.inside(declared.map(|it| it.inner), entry.kind != Kind::Module, |walker| {
-            for doc in &entry.doc {
+            for doc in &entry.written {
                 walker.docstring(entry, doc, (span, anchor));
             }
             walker.blocks(body);
@@ -295,8 +297,14 @@ impl<'a> Walker<'a> {
 
     fn docstring(&mut self, entry: &Entry, doc: &Text, cause: (Span, Option<usize>)) {
         let config = &self.project.config;
-        let has_sections = !entry.no_index && (doc.contains("Attributes") || doc.contains("Methods"));
-        let converted = (has_sections && config.has_extension("sphinx.ext.napoleon")).then(|| {
+        let has_sections = !entry.no_index
+            && config.has_extension("sphinx.ext.napoleon")
+            && (doc.contains("Attributes") || doc.contains("Methods"));
+        if !has_sections && !is_relevant(doc) {
+            return;
+        }
+        let doc = &opdoc_python::clean_docstring(doc);
+        let converted = has_sections.then(|| {
             let options = napoleon::Options {
                 google: config.flag("napoleon_google_docstring") != Some(false),
                 numpy: config.flag("napoleon_numpy_docstring") != Some(false),
@@ -349,6 +357,8 @@ impl<'a> Walker<'a> {
         });
         let (text, file) = match included {
             Ok(included) => included,
+            // A generated page may include what another extension generates.
+            Err(_) if directive.argument.span().is_none() => return,
             Err(message) => {
                 return self.inventory.diagnostics.push(Diagnostic::warning("include", message, span));
             }
