@@ -35,7 +35,8 @@ pub struct Program {
     pub(crate) watched: Option<(Id, Vec<(Name, Vec<Value>)>)>,
     /// Counts calls of `warnings.warn`, which is how deprecated names give themselves away.
     pub(crate) warnings: usize,
-    read: Vec<Arc<ModuleCode>>,
+    /// The modules read so far that have something wrong with them.
+    pub(crate) faulty: Vec<Arc<ModuleCode>>,
 }
 
 impl Program {
@@ -55,7 +56,7 @@ impl Program {
             asked: Vec::new(),
             watched: None,
             warnings: 0,
-            read: Vec::new(),
+            faulty: Vec::new(),
         }
     }
 
@@ -83,7 +84,7 @@ impl Program {
 
     /// What is wrong with the files read so far.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        self.read.iter().flat_map(|code| code.diagnostics.iter().cloned()).collect()
+        self.faulty.iter().flat_map(|code| code.diagnostics.iter().cloned()).collect()
     }
 
     /// What is wrong with one file, whether or not it is a module here.
@@ -224,7 +225,7 @@ impl Program {
         let (name, location, is_stub) = (module.name.clone(), module.location.clone(), module.is_stub);
         if let Some(file) = if is_stub { location.stub } else { location.source } {
             let code = ModuleCode::of(&self.files()[file]);
-            self.read.push(code.clone());
+
             if let Some(module) = self.module_mut(id) {
                 module.code = Some(code.clone());
             }
@@ -232,6 +233,7 @@ impl Program {
                 self.define(id, "__doc__", Value::Str(doc.clone()));
             }
             if let Some(first) = code.diagnostics.first() {
+                self.faulty.push(code.clone());
                 let reason = format!("`{name}` could not be read in full: {}", first.message);
                 self[id].gap = Some(Gap::new(reason, first.span));
             }

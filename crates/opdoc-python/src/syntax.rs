@@ -73,8 +73,8 @@ pub(crate) fn parse_text(text: &str) -> Option<Parsed<ModModule>> {
 
 /// The start of the line on which a chain first passes the limit.
 fn start_of_long_chain(text: &str) -> Option<usize> {
-    let link_bytes = text.bytes().filter(|byte| b"([{.+-*/%@&|^<>".contains(byte)).count();
-    if link_bytes <= CHAIN_LIMIT || !has_long_chain(text) {
+    let is_link = |byte: &u8| matches!(byte, b'%' | b'&' | b'(' | b'*'..=b'+' | b'-'..=b'/' | b'<' | b'>' | b'@' | b'[' | b'^' | b'{' | b'|');
+    if text.bytes().filter(is_link).nth(CHAIN_LIMIT).is_none() || !has_long_chain(text) {
         return None;
     }
     // The lexer gives no offsets, so search for the shortest prefix that fails.

@@ -10,6 +10,9 @@ const DECISIVE: [&str; 4] =
 /// Extensions that write pages of their own while Sphinx runs.
 const GENERATORS: [&str; 3] = ["autoapi.extension", "autodoc2", "sphinx_automodapi.automodapi"];
 
+/// The ways in which a `conf.py` runs `sphinx-apidoc`.
+const APIDOC: [&str; 4] = ["sphinx-apidoc", "sphinx.ext.apidoc", "sphinxcontrib.apidoc", "import apidoc"];
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Setting {
     None,
@@ -47,7 +50,7 @@ impl Config {
             config.settings.insert(member.name.to_string(), setting);
         }
         let code = conf.text().lines().filter(|line| !line.trim_start().starts_with('#'));
-        config.runs_apidoc = code.into_iter().any(|line| line.contains("apidoc"));
+        config.runs_apidoc = code.into_iter().any(|line| APIDOC.iter().any(|mark| line.contains(mark)));
         config.follow_setup(program, module);
         for extension in config.list("extensions").into_iter().map(String::from).collect::<Vec<_>>() {
             let file_name = format!("{}.py", extension.replace('.', "/"));

@@ -8,11 +8,17 @@ use opdoc_source::{SourceFile, Text, nearest, paths};
 use crate::Project;
 
 impl Project {
-    /// The file that a page includes. It must lie within the project.
-    pub fn include(&self, page: &str, argument: &str) -> Result<Arc<SourceFile>, String> {
+    pub(crate) fn included_path(&self, page: &str, argument: &str) -> String {
         let written: String = argument.lines().map(str::trim).collect();
-        let folder = if written.starts_with('/') { self.source_folder(page) } else { paths::parent(page) };
-        let path = paths::join(folder, &written);
+        paths::join(
+            if written.starts_with('/') { self.source_folder(page) } else { paths::parent(page) },
+            &written,
+        )
+    }
+
+    /// The file that a page includes. It must lie within the project.
+    pub fn include(&self, page: &str, written: &str) -> Result<Arc<SourceFile>, String> {
+        let path = self.included_path(page, written);
         if !crate::layout::is_within(&path, &self.layout.root) {
             return Err(format!("`{written}` is outside the project, so it is not read"));
         }

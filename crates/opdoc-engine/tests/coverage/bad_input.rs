@@ -31,6 +31,21 @@ fn what_a_broken_file_might_define_is_unknown() {
 }
 
 #[test]
+fn a_reexport_is_only_as_good_as_its_source() {
+    let with = |core| {
+        let report = report(&[
+            ("a.rst", ".. autofunction:: pkg.f"),
+            ("pkg/__init__.py", "from ._core import f"),
+            ("pkg/_core.py", core),
+        ]);
+        [&report.stale, &report.unknown].map(|it| names(it))
+    };
+    assert_eq!(with("def renamed(): 'R'"), ["f", ""]);
+    assert_eq!(with("def (:"), ["", "f"]);
+    assert_eq!(with("def f(:\n    'F'"), ["", "f"]);
+}
+
+#[test]
 fn cycles_and_deep_chains_end() {
     let mut files =
         vec![("a.rst".to_owned(), ".. automodule:: pkg\n   :members:\n   :imported-members:\n".to_owned())];

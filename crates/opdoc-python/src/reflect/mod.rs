@@ -7,7 +7,7 @@ mod settings;
 mod signature;
 mod trace;
 
-use opdoc_source::{Span, Text};
+use opdoc_source::{Diagnostic, Span, Text};
 
 pub use self::docs::{Doc, clean_docstring};
 pub use self::exports::{Export, words_at};
@@ -112,6 +112,9 @@ impl Program {
 
     fn attribute_of_module(&mut self, id: Id, name: &str) -> Lookup {
         let found = self.module_attribute(id, name).unwrap_or(Some(Value::Unknown));
+        if let Some(broken) = found.as_ref().and_then(|value| self.broken_import(value)) {
+            return broken;
+        }
         let is_lazy = self.own(id, name).is_none();
         if let Some(value) = found.clone().filter(|value| !is_lazy || !self.is_guess(value)) {
             return Lookup::Found(value);
@@ -127,6 +130,26 @@ impl Program {
             .or(dormant
                 .map(|span| Gap::new("it is defined only on another platform, version or setting", span)));
         gap.map_or(Lookup::Absent, Lookup::Unknown)
+    }
+
+    /// What is known of a name that is imported from a plain module which, as far as it can be read, lacks it.
+    fn broken_import(&self, value: &Value) -> Option<Lookup> {
+        let source = self.as_opaque(value.id()?).filter(|it| !it.is_result)?.parent?;
+        let module = self.module(source).filter(|it| it.location.folders.is_empty() && !it.is_stub)?;
+        match &self[source].gap {
+            Some(gap) => {
+                (!module.code.as_ref()?.diagnostics.is_empty()).then(|| Lookup::Unknown(gap.clone()))
+            }
+            None => (module.location.is_own && module.dormant.is_empty()).then_some(Lookup::Absent),
+        }
+    }
+
+    /// The syntax error that makes a definition doubtful: one on its line, or above it in its file.
+    pub fn error_before(&self, definition: Span) -> Option<&Diagnostic> {
+        let mut errors = self.faulty.iter().filter_map(|code| code.diagnostics.first());
+        let error = errors.find(|it| it.span.file == definition.file && it.code == "syntax")?;
+        let file = &self.files()[definition.file];
+        (file.line(error.span.start) <= file.line(definition.start)).then_some(error)
     }
 
     /// Whether nothing shows that a value exists, beyond that it was asked for.

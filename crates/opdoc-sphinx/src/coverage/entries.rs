@@ -23,6 +23,14 @@ impl<'a> Comparison<'a> {
             if let Some(identity) = identity {
                 covered.entry(identity).or_default().push(name);
             }
+            let program = &self.project.program;
+            let error =
+                entry.object.as_ref().and_then(|object| program.error_before(program.definition(object)?));
+            if let Some(error) = error.filter(|_| entry.kind != Kind::Module) {
+                let reason = format!("its file could not be read in full: {}", error.message);
+                self.diff.findings.push(finding(Status::Unknown, entry.span).because(reason));
+                continue;
+            }
             let is_own = entry.object.as_ref().is_some_and(|object| self.project.program.is_own(object));
             let needs_words = !matches!(entry.kind, Kind::Module | Kind::Attribute | Kind::Data)
                 && !split(name).1.starts_with('_');

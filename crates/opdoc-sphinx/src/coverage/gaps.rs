@@ -140,7 +140,12 @@ impl<'a> Comparison<'a> {
             .or_else(|| {
                 object.doubt.as_ref().map(|why| format!("it is exported and has no entry, but {why}"))
             })
-            .or_else(|| self.possible_entry(object));
+            .or_else(|| self.possible_entry(object))
+            .or_else(|| {
+                self.project.program.error_before(object.span).map(|it| {
+                    format!("it has no entry, but its file could not be read in full: {}", it.message)
+                })
+            });
         if let Some(doubt) = doubt {
             finding.status = Status::Unknown;
             return self.diff.findings.push(finding.because(doubt));

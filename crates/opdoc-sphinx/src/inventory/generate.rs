@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use opdoc_rst::{Directive, Syntax};
-use opdoc_source::{Span, paths};
+use opdoc_source::{Span, Unknown, paths};
 
 use super::walk::Walker;
 use crate::autosummary::{self, Templates};
@@ -24,7 +24,9 @@ pub struct Wanted {
 
 impl Walker<'_> {
     pub fn autosummary(&mut self, directive: &Directive) {
-        let toctree = directive.option("toctree").filter(|_| self.generates && self.generates_from_page());
+        let toctree = directive
+            .option("toctree")
+            .filter(|_| self.generates && directive.syntax == Syntax::Rst && self.generates_from_page());
         for (item, written) in autosummary::items(directive) {
             let cause = self.place(directive, written, self.scope.clone());
             let is_generated = written.is_none() && self.cause.is_some();
@@ -100,6 +102,8 @@ impl Walker<'_> {
     /// `sphinx-apidoc` writes an `automodule` for each public module.
     fn apidoc(&mut self) {
         let Some(conf) = self.project.config.span.filter(|_| self.project.config.runs_apidoc) else { return };
+        let reason = "conf.py runs apidoc, which is taken to use its default options and to exclude nothing";
+        self.inventory.unread.push(Unknown::new(reason, conf));
         let page = self.project.files()[conf.file].path().to_owned();
         for module in self.project.program.own_modules(&crate::coverage::is_public_module) {
             if !self.inventory.registered.contains_key(&module) {

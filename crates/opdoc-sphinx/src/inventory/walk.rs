@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use memchr::memmem;
 use opdoc_rst::{Block, Directive, Document, Syntax};
 use opdoc_source::{Diagnostic, FileId, SourceFile, Span, Text, Unknown};
 
@@ -33,18 +34,22 @@ pub struct Walker<'a> {
 
 /// Whether text may hold a directive that registers something or leads to one.
 fn is_relevant(text: &str) -> bool {
-    let name_before =
-        |at: usize| text[..at].trim_end().rsplit([' ', '\t', '\n', '{', '}', ':']).next().unwrap_or_default();
-    let matters = |name: &str| {
-        let name = name.to_ascii_lowercase();
-        name.starts_with("auto")
-            || name.ends_with("include")
-            || name == "currentmodule"
-            || domain::kind_of(&name).is_some()
+    let matters = |rest: &str, closer: &str| {
+        let rest = rest.trim_start_matches([' ', '\t']);
+        let end = rest
+            .bytes()
+            .take(40)
+            .take_while(|byte| byte.is_ascii_alphanumeric() || b"-_:".contains(byte))
+            .count();
+        let name = rest[..end].trim_end_matches(':');
+        rest[name.len()..].trim_start_matches(' ').starts_with(closer) && {
+            let name = name.to_ascii_lowercase();
+            let is_named = ["include", "currentmodule"].iter().any(|it| name.ends_with(it));
+            is_named || name.starts_with("auto") || domain::kind_of(&name).is_some()
+        }
     };
-    let ends = memchr::memchr2_iter(b':', b'}', text.as_bytes());
-    ends.filter(|at| text[*at..].starts_with("::") || text[*at..].starts_with('}'))
-        .any(|at| matters(name_before(at)))
+    memmem::find_iter(text.as_bytes(), "..").any(|at| matters(&text[at + 2..], "::"))
+        || memchr::memchr_iter(b'{', text.as_bytes()).any(|at| matters(&text[at + 1..], "}"))
 }
 
 pub fn parse_if_relevant(page: &SourceFile) -> Option<Arc<Document>> {
@@ -348,6 +353,17 @@ impl<'a> Walker<'a> {
         {
             return;
         }
+        // A generated page may include what another extension generates.
+        let is_generated = directive.argument.span().is_none();
+        if is_generated
+            && self
+                .project
+                .files()
+                .find(&self.project.included_path(&self.page, &directive.argument))
+                .is_none()
+        {
+            return;
+        }
         let span = directive.argument.span().or(self.cause.map(|(span, _)| span)).unwrap_or(directive.span);
         let included = self.project.include(&self.page, &directive.argument).and_then(|file| {
             if self.open.contains(&file.id()) && directive.options.is_empty() {
@@ -357,8 +373,7 @@ impl<'a> Walker<'a> {
         });
         let (text, file) = match included {
             Ok(included) => included,
-            // A generated page may include what another extension generates.
-            Err(_) if directive.argument.span().is_none() => return,
+
             Err(message) => {
                 return self.inventory.diagnostics.push(Diagnostic::warning("include", message, span));
             }

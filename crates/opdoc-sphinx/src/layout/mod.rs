@@ -50,6 +50,8 @@ impl Layout {
             layout.dependencies.clear();
             own = files.iter().collect();
         }
+        // A baseline can be kept anywhere.
+        own.retain(|file| file.language() != Language::Json);
         layout.root = common_folder(&own);
         layout.find_docs(&own, &given.docs);
         let mentions = Mentions::of(files, &layout);

@@ -151,5 +151,10 @@ fn open(args: &Args) -> Result<(Files, Settings)> {
             None => input::mount(&mut files, path)?,
         };
     }
+    // Pages that lie elsewhere must not widen the search for packages.
+    let is_elsewhere = |root: &String| coverage.docs.iter().any(|docs| spelled_within(root, docs).is_none());
+    if let Some(root) = root.filter(|root| coverage.package.is_empty() && is_elsewhere(root)) {
+        coverage.package.push(root);
+    }
     Ok((files, settings))
 }

@@ -67,3 +67,17 @@ class SubSlotted(Slotted):
 
 def silent():
     pass
+
+
+class Registry(type):
+    def __new__(cls, name, bases, namespace):
+        return super().__new__(cls, name, bases, {"key": name, **namespace})
+
+
+class Plugin(metaclass=Registry):
+    def __init_subclass__(cls):
+        cls.is_plugin = True
+
+
+class Printer(Plugin):
+    pass
