@@ -39,6 +39,10 @@ impl<'a> Lowering<'a> {
         let span = self.span(statement);
         let mut add = |kind| block.push(Stmt { span, kind });
         match statement {
+            // The parser recovers from `def (` with a definition that has no name.
+            S::FunctionDef(ast::StmtFunctionDef { name, .. })
+            | S::ClassDef(ast::StmtClassDef { name, .. })
+                if name.is_empty() => {}
             S::FunctionDef(function) => add(StmtKind::Function(Arc::new(self.function(function)))),
             S::ClassDef(class) => add(StmtKind::Class(Arc::new(self.class(class)))),
             S::Assign(it) => add(StmtKind::Assign(self.all(it.targets.iter()), self.expr(&it.value))),

@@ -18,6 +18,8 @@ struct Search<'a> {
     covered: Covered<'a>,
     /// What is already listed as unknown.
     undecided: FxHashSet<&'a Identity>,
+    /// The names of entries that could not be resolved.
+    unread: FxHashSet<&'a str>,
     seen: FxHashSet<Identity>,
     siblings: Siblings<'a>,
 }
@@ -26,7 +28,14 @@ impl<'a> Comparison<'a> {
     pub(super) fn find_gaps(&mut self, public: &[Public], covered: Covered<'a>) {
         let undecided = self.inventory.undecided.iter().filter_map(|it| it.identity.as_ref()).collect();
         let seen = public.iter().map(|it| it.identity.clone()).collect();
-        let mut search = Search { covered, undecided, seen, siblings: Siblings::new(self.inventory) };
+        let unread = self
+            .inventory
+            .unresolved
+            .iter()
+            .filter(|it| !it.why.is_stale)
+            .map(|it| it.why.name.as_str())
+            .collect();
+        let mut search = Search { covered, undecided, unread, seen, siblings: Siblings::new(self.inventory) };
         for object in public {
             self.check(&mut search, object, None);
         }
@@ -46,7 +55,9 @@ impl<'a> Comparison<'a> {
         if self.policy.counts(object.kind) && has_doc != Some(false) && self.policy.includes(&name) {
             if !entries.is_empty() {
                 self.diff.covered.push(object.target.module.clone());
-            } else if !search.undecided.contains(&object.identity) {
+            } else if !search.undecided.contains(&object.identity)
+                && !object.names.iter().any(|it| search.unread.contains(it.as_str()))
+            {
                 let doubt = has_doc
                     .is_none()
                     .then(|| "it has no entry, and whether it has a docstring is unknown".to_owned());
