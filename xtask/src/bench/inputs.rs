@@ -94,7 +94,7 @@ impl Subject {
                 (r"test/case/node/", "test/case/node/copy#/"),
                 (r"\bONNX_NAMESPACE\b", "onnx#"),
                 // Protobuf's generated names have no copies.
-                (r"onnx\d::TensorProto", "ONNX_NAMESPACE::TensorProto"),
+                (r"onnx#::TensorProto", "ONNX_NAMESPACE::TensorProto"),
                 (r"(OPERATOR_SET_SCHEMA\(\s*[A-Z]\w*)", "${1}_#"),
                 (r"(SCHEMA_CLASS_NAME\([^()]*, [A-Z]\w*)\)", "${1}_#)"),
                 (r"(class \w+)\(Base\)", "${1}_#(Base)"),
@@ -144,34 +144,39 @@ impl Subject {
     fn tenfold(self) -> Option<PathBuf> {
         let (real, rules) = (self.real()?, self.renaming()?);
         let name = format!("tenfold-{}-{}", real.file_name()?.display(), fingerprint((&real, rules)));
-        let rules: Vec<_> =
-            rules.iter().map(|(pattern, to)| (Regex::new(pattern).expect("a pattern"), to)).collect();
-        let rename = |text: &str, copy: u32, is_path: bool| {
-            // A pattern that starts with `^` is for paths alone.
-            let rules = rules.iter().filter(|(pattern, _)| is_path || !pattern.as_str().starts_with('^'));
-            rules.fold(text.to_owned(), |text, (pattern, to)| {
-                pattern.replace_all(&text, to.replace('#', &copy.to_string())).into_owned()
-            })
-        };
-        let folder = cached(&name, |folder| {
-            for file in files_in(&real) {
-                let bytes = fs::read(within(&real, &file)).expect("the input is readable");
-                write(&folder.join(&file), &bytes);
-                let text = String::from_utf8_lossy(&bytes);
-                if real.is_file() {
-                    let copies: String =
-                        (1..10).map(|copy| format!("\n{}", rename(&text, copy, false))).collect();
-                    write(&folder.join(&file), format!("{text}{copies}").as_bytes());
-                } else if self.reads(&file) && !file.ends_with("conf.py") {
-                    for (copy, name) in (1..10).map(|copy| (copy, rename(&file, copy, true))) {
-                        if name != file {
-                            write(&folder.join(name), rename(&text, copy, false).as_bytes());
-                        }
-                    }
-                }
-            }
-        });
+        let folder = cached(&name, |folder| write_tenfold(self, &real, rules, folder));
         Some(if real.is_file() { folder.join(real.file_name()?) } else { folder })
+    }
+}
+
+/// Writes `real` and nine renamed copies of its sources: in one file if it is a file, else side by side.
+fn write_tenfold(subject: Subject, real: &Path, rules: &[(&str, &str)], folder: &Path) {
+    // It stands for the copy's number, since sources have `#` of their own.
+    const NUMBER: &str = "\u{1}";
+    let compile = |&(pattern, to): &(&str, &str)| {
+        (Regex::new(&pattern.replace('#', NUMBER)).expect("a valid pattern"), to.replace('#', NUMBER))
+    };
+    let rules: Vec<_> = rules.iter().map(compile).collect();
+    let copies = |text: &str, is_path: bool| {
+        // A pattern that starts with `^` is for paths alone.
+        let rules = rules.iter().filter(|(pattern, _)| is_path || !pattern.as_str().starts_with('^'));
+        let marked = rules.fold(text.to_owned(), |text, (pattern, to)| pattern.replace_all(&text, to).into());
+        (1..10).map(|copy| marked.replace(NUMBER, &copy.to_string())).collect::<Vec<_>>()
+    };
+    for file in files_in(real) {
+        let bytes = fs::read(within(real, &file)).expect("the input is readable");
+        let text = String::from_utf8_lossy(&bytes);
+        if real.is_file() {
+            write(&folder.join(&file), format!("{text}\n{}", copies(&text, false).join("\n")).as_bytes());
+            continue;
+        }
+        if subject.reads(&file) && !file.ends_with("conf.py") {
+            for (name, copy) in copies(&file, true).iter().zip(copies(&text, false)) {
+                write(&folder.join(name), copy.as_bytes());
+            }
+        }
+        // Last, since a path that no rule renames has just been written over.
+        write(&folder.join(&file), &bytes);
     }
 }
 

@@ -66,7 +66,7 @@ pub const COVERAGE_GOAL: f64 = 50.0;
 
 const fn onnx_edit(name: &'static str, file: &'static str, after: &'static str) -> Edit {
     let (job, size, goal_milliseconds) = ("render ONNX", Size::Real, Some(PREVIEW_GOAL));
-    Edit { name, job, size, file, after, keystrokes: 100, pause_milliseconds: 100, goal_milliseconds }
+    Edit { name, job, size, file, after, keystrokes: 60, pause_milliseconds: 100, goal_milliseconds }
 }
 
 const fn flask_edit(name: &'static str, file: &'static str, after: &'static str) -> Edit {
