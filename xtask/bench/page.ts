@@ -31,7 +31,7 @@ async function newPage(): Promise<Page> {
   await page.addInitScript(installProbe);
   await page.goto(site.url);
   await page.waitForFunction(() => performance.getEntriesByName("opdoc:first-preview").length > 0);
-  await page.evaluate(() => probe.settled("Preview"));
+  await page.evaluate(() => probe.idle());
   return page;
 }
 
@@ -76,12 +76,13 @@ function workerBytes(page: Page): Promise<number> {
 async function placeCursor(page: Page, { file, after }: TypingPlan): Promise<void> {
   const app = playground(page);
   await app.quickOpen(file);
-  await page.evaluate(() => probe.settled("Preview").catch(() => 0));
-  await app.source.press("ControlOrMeta+f");
+  await page.evaluate(() => probe.idle());
+  await app.source.click();
+  await page.keyboard.press("ControlOrMeta+f");
   await page.getByRole("textbox", { name: "Find" }).pressSequentially(after);
   for (const key of ["Enter", "Escape", "ArrowRight"]) await page.keyboard.press(key);
   await app.cursorLine.filter({ hasText: after }).waitFor();
-  await page.evaluate(() => probe.settled("Preview").catch(() => 0));
+  await page.evaluate(() => probe.idle());
 }
 
 /** Five letters and then five deletions, with other letters each time, so that no text comes back twice. */
@@ -93,6 +94,7 @@ function key(index: number): string {
 async function timeTyping(plan: TypingPlan): Promise<object> {
   const page = await newPage();
   await open(page, plan.input);
+  await page.evaluate(() => probe.idle());
   await placeCursor(page, plan);
   const measure = `opdoc:keystroke-to-${plan.view.toLowerCase()}`;
   if (plan.view !== "Preview") await press(page, plan.view);
@@ -101,8 +103,7 @@ async function timeTyping(plan: TypingPlan): Promise<object> {
   let bytesBefore = 0;
   for (let index = 0; index < WARM_UP_KEYSTROKES + plan.keystrokes; index++) {
     // What the page leaves for a pause in the typing gets its turn too.
-    if (index % 100 === WARM_UP_KEYSTROKES)
-      await page.evaluate(() => probe.settled("Preview").catch(() => 0));
+    if (index % 100 === WARM_UP_KEYSTROKES) await page.evaluate(() => probe.idle());
     if (index === WARM_UP_KEYSTROKES) bytesBefore = await workerBytes(page);
     const shown = await page.evaluateHandle((name) => ({ at: probe.nextMeasure(name) }), measure);
     await page.keyboard.press(key(index));

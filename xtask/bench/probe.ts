@@ -5,7 +5,9 @@ export interface Probe {
   actedAt: number;
   /** When the page's measure `name` next ends. */
   nextMeasure(name: string): Promise<number>;
-  /** When `region` last changed, once the engine has been left with nothing to do. */
+  /** Waits until the engine has been left with nothing to do. */
+  idle(): Promise<void>;
+  /** When `region` last changed, once the engine is idle. */
   settled(region: string): Promise<number>;
 }
 
@@ -15,7 +17,8 @@ declare global {
 
 /** Sent to the page as text, so it refers to nothing outside itself. */
 export function installProbe(): void {
-  const QUIET_MS = 200;
+  // Longer than the pause after which the page asks its less urgent questions.
+  const QUIET_MS = 400;
   const changedAt = new Map<string | null, number>();
   let [unanswered, busyAt] = [0, 0];
 
@@ -61,9 +64,12 @@ export function installProbe(): void {
           }
         }).observe({ type: "measure" });
       }),
-    async settled(region) {
+    async idle() {
       do await new Promise((resolve) => setTimeout(resolve, QUIET_MS));
       while (unanswered > 0 || performance.now() - busyAt < QUIET_MS);
+    },
+    async settled(region) {
+      await probe.idle();
       const at = changedAt.get(region) ?? 0;
       if (at < probe.actedAt) throw new Error(`${region} never changed`);
       return at;

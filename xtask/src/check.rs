@@ -57,7 +57,10 @@ pub fn test(sh: &Shell, parts: &[Part]) -> Result<()> {
 
     let mut steps = Steps::default();
     if wants(Part::Lint) {
-        steps.run("rustfmt", || Ok(cmd!(sh, "cargo fmt --all --check").run()?));
+        steps.run("rustfmt", || {
+            cmd!(sh, "cargo fmt --all --check").run()?;
+            Ok(cmd!(sh, "cargo fmt --manifest-path fuzz/Cargo.toml --check").run()?)
+        });
         steps.run("Biome and tsc", || Ok(cmd!(sh, "npm run --silent lint").run()?));
         steps.run("ruff, mypy, shellcheck and actionlint", || lint_scripts(sh));
         steps.run("clippy", || clippy(sh));
@@ -78,6 +81,10 @@ pub fn test(sh: &Shell, parts: &[Part]) -> Result<()> {
 
 fn clippy(sh: &Shell) -> Result<()> {
     cmd!(sh, "cargo clippy --workspace --all-targets -- -D warnings").run()?;
+    // The fuzz targets are a workspace of their own, which must get the same versions.
+    sh.copy_file("Cargo.lock", "fuzz")?;
+    let fuzz = ["--manifest-path", "fuzz/Cargo.toml", "--all-targets"];
+    cmd!(sh, "cargo clippy {fuzz...} -- -D warnings").env("CARGO_TARGET_DIR", target("")).run()?;
     cmd!(sh, "cargo clippy -p opdoc-playground --target {WASM_TARGET} -- -D warnings").run()?;
     for site::Engine { features, .. } in site::ENGINES {
         cmd!(sh, "cargo clippy -p opdoc-wasm --target {WASM_TARGET} {features...} -- -D warnings").run()?;
