@@ -9,6 +9,7 @@ mod engine;
 mod library;
 mod link;
 mod session;
+mod shared;
 mod snapshot;
 mod state;
 mod store;

@@ -1,11 +1,12 @@
 //! What a link or a saved workspace holds. Every later release must read this format.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
 use opdoc_protocol::TextFile;
 use opdoc_protocol::schemas::{Format, OperatorId};
 use serde::{Deserialize, Serialize};
+
+use crate::shared::Shared;
 
 pub const VERSION: u32 = 1;
 
@@ -15,11 +16,11 @@ pub const VERSION: u32 = 1;
 pub struct Project {
     pub title: String,
     /// Files that came as text, from an example or a link.
-    pub originals: BTreeMap<String, Rc<str>>,
+    pub originals: BTreeMap<String, Shared<str>>,
     /// The keys under which dropped files are stored, one for each drop.
     pub uploads: Vec<String>,
     /// `None` is a removed file.
-    pub edits: BTreeMap<String, Option<Rc<str>>>,
+    pub edits: BTreeMap<String, Option<Shared<str>>>,
 }
 
 impl Project {
@@ -30,7 +31,7 @@ impl Project {
     }
 
     /// A file's text, unless only the engine has it.
-    pub fn text(&self, path: &str) -> Option<&Rc<str>> {
+    pub fn text(&self, path: &str) -> Option<&Shared<str>> {
         self.edits.get(path).map_or_else(|| self.originals.get(path), Option::as_ref)
     }
 
@@ -41,7 +42,7 @@ impl Project {
     }
 
     /// Sets or removes a file. What is back as it was no longer counts as an edit.
-    pub fn set(&mut self, path: &str, text: Option<Rc<str>>) {
+    pub fn set(&mut self, path: &str, text: Option<Shared<str>>) {
         if self.originals.get(path) == text.as_ref() && (text.is_some() || self.uploads.is_empty()) {
             self.edits.remove(path);
         } else {

@@ -10,6 +10,7 @@ use yew::prelude::*;
 use super::Page;
 use crate::bridge::{self, from_js, to_js};
 use crate::session::Session;
+use crate::shared::Shared;
 use crate::state::{Action, Document, Jump, State};
 
 /// CodeMirror, and what it has been told.
@@ -45,10 +46,10 @@ pub fn Editor(Page { session, state }: &Page) -> Html {
 impl Driver {
     fn new(parent: &Element, session: &Session) -> Self {
         let document = Rc::new(RefCell::new(None::<Document>));
-        let changed = Closure::<dyn Fn(Option<String>, u32, f64)>::new({
+        let changed = Closure::<dyn Fn(Option<Vec<u8>>, u32, f64)>::new({
             let (session, document) = (session.clone(), document.clone());
-            move |text: Option<String>, cursor, started_at| {
-                let text = text.map(Rc::<str>::from);
+            move |text: Option<Vec<u8>>, cursor, started_at| {
+                let text = text.and_then(|bytes| String::from_utf8(bytes).ok()).map(Shared::<str>::from);
                 if let (Some(text), Some(document)) = (&text, document.borrow_mut().as_mut()) {
                     document.text = text.clone();
                     session.time("opdoc:keystroke-to-preview", started_at);

@@ -3,6 +3,7 @@ use yew::prelude::*;
 
 use super::Page;
 use super::parts::{Icon, Prose, icon_button};
+use crate::shared::Shared;
 use crate::snapshot::View;
 use crate::state::{Action, Dialog};
 
@@ -44,8 +45,8 @@ fn step(Page { session, state }: &Page, step: &Step, is_last: bool) -> Html {
     html! {
         <div class="step">
             <div class="task" aria-live="polite">
-                <Prose key="task" html={step.task.clone()} />
-                <details key={number}><summary>{ "Hint" }</summary><Prose html={step.hint.clone()} /></details>
+                <Prose key="task" html={Shared::<str>::from(step.task.as_str())} />
+                <details key={number}><summary>{ "Hint" }</summary><Prose html={Shared::<str>::from(step.hint.as_str())} /></details>
             </div>
             <div class="actions">
                 <span role="status" class={if has_passed { "good" } else { "soft" }}>
@@ -65,7 +66,7 @@ fn ending(Page { session, state }: &Page, lesson: &lessons::Lesson) -> Html {
         <div class="step">
             <div class="task" aria-live="polite">
                 <h3 key="heading">{ "In the real project" }</h3>
-                <Prose key="afterwards" html={lesson.afterwards.clone()} />
+                <Prose key="afterwards" html={Shared::<str>::from(lesson.afterwards.as_str())} />
             </div>
             if !state.is_embedded {
                 <div class="actions">

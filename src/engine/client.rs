@@ -14,6 +14,7 @@ use yew::Callback;
 use super::mirror::Mirror;
 use super::supervisor::{self, Outcome};
 use crate::bridge::{from_js, to_js};
+use crate::shared::Shared;
 use crate::snapshot::Project;
 
 /// A request survives an upgrade of the engine and a lost worker, but not an endless run of them.
@@ -21,7 +22,7 @@ const ATTEMPTS: usize = 4;
 
 /// What a client learns without being asked.
 pub enum News {
-    Detected { path: String, text: Rc<str>, detected: Detected },
+    Detected { path: String, text: Shared<str>, detected: Detected },
     WorkerWasLost,
 }
 

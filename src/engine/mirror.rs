@@ -1,16 +1,16 @@
 //! What a workspace in the worker has been told, and so what it has yet to hear.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
+use crate::shared::Shared;
 use crate::snapshot::Project;
 
 /// A file's new text, or `None` to remove it.
-pub type Update = (String, Option<Rc<str>>);
+pub type Update = (String, Option<Shared<str>>);
 
 /// The edits that have been sent since the originals were.
 #[derive(Default)]
-pub struct Mirror(BTreeMap<String, Option<Rc<str>>>);
+pub struct Mirror(BTreeMap<String, Option<Shared<str>>>);
 
 impl Mirror {
     /// The updates that bring the workspace level with `project`, which are then taken as sent.

@@ -1,7 +1,6 @@
 //! Changes to the files that do not come from the keyboard.
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
 
 use opdoc_protocol::lessons::Replacement;
 use opdoc_protocol::schemas::{Complete, Cursor};
@@ -11,17 +10,18 @@ use wasm_bindgen::JsValue;
 
 use super::Session;
 use crate::bridge::to_js;
+use crate::shared::Shared;
 use crate::state::Action;
 
 impl Session {
-    pub async fn text(&self, path: &str) -> Result<Rc<str>, Failure> {
+    pub async fn text(&self, path: &str) -> Result<Shared<str>, Failure> {
         match self.state().work.project.text(path) {
             Some(text) => Ok(text.clone()),
             None => Ok(self.ask(ReadFile { path: path.into() }).await?.text.into()),
         }
     }
 
-    pub fn add_file(&self, path: String, text: Rc<str>) {
+    pub fn add_file(&self, path: String, text: Shared<str>) {
         self.dispatch(Action::SetFile(path.clone(), text));
         self.dispatch(Action::OpenFile(path));
     }

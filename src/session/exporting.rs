@@ -101,7 +101,7 @@ impl Session {
                 return Ok(Sharing { link: Some(link), files, is_partial: false });
             }
         }
-        if let Some(Shown::Page(path, _)) = state.shown().map(AsRef::as_ref) {
+        if let Some(Shown::Page(path, _)) = state.shown().map(|shown| &**shown) {
             paths.push(path.clone());
         }
         let origins = state.shown().and_then(|shown| shown.preview()).into_iter().flat_map(|it| &it.origins);

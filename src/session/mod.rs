@@ -12,6 +12,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use gloo::events::EventListener;
+use opdoc_protocol::workspace::Detected;
 use opdoc_protocol::{Failure, Query};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
@@ -161,6 +162,9 @@ impl Session {
 
     fn hear(&self, news: News) {
         match news {
+            // After most keystrokes there is nothing new in it, and nothing to redraw.
+            News::Detected { path, detected: Detected { language, better_path: None }, .. }
+                if self.state().language_of(&path) == Some(language) => {}
             News::Detected { path, text, detected } => {
                 self.dispatch(Action::Detected { path, text, detected })
             }

@@ -3,7 +3,6 @@
 
 use std::cell::{Cell, RefCell};
 use std::mem::discriminant;
-use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
 use opdoc_protocol::coverage::CoverageChanges;
@@ -15,11 +14,14 @@ use opdoc_protocol::{Failure, ReportFormat};
 use wasm_bindgen_futures::spawn_local;
 
 use super::Session;
+use crate::shared::Shared;
 use crate::state::{Action, Answer, Compared, Covered, Question, Shown, State, Urgency};
 use crate::{bridge, engine, library};
 
 /// How long the typing must pause before what can wait is asked.
 const PAUSE_MS: u32 = 70;
+/// With a whole tree, those answers take long enough to hold up the next keystroke.
+const TREE_PAUSE_MS: u32 = 300;
 
 #[derive(Default)]
 pub(super) struct Refresher {
@@ -48,7 +50,8 @@ impl Session {
                 }
                 session.ask_all();
             });
-            self.refresher.pause.replace(Some(Timeout::new(PAUSE_MS, move || resume.emit(()))));
+            let pause = if state.files().len() > 50 { TREE_PAUSE_MS } else { PAUSE_MS };
+            self.refresher.pause.replace(Some(Timeout::new(pause, move || resume.emit(()))));
         }
         if state.serial > 0 {
             self.ask_all();
@@ -88,7 +91,7 @@ impl Session {
     }
 
     async fn answer(&self, question: Question) -> Result<Answer, Failure> {
-        let shown = |shown| Answer::Shown(Rc::new(shown));
+        let shown = |shown| Answer::Shown(Shared::new(shown));
         Ok(match question {
             Question::Files => Answer::Files(self.ask(ListFiles {}).await?.into()),
             Question::Text(path) => Answer::Text(self.ask(ReadFile { path }).await?.text.into()),
@@ -103,10 +106,12 @@ impl Session {
             Question::Conversion(query) => {
                 shown(Shown::Conversion(query.path.clone(), self.ask(query).await?))
             }
-            Question::Coverage(query) => Answer::Coverage(Covered::Python(self.ask(query).await?).into()),
-            Question::OperatorCoverage => {
-                Answer::Coverage(Covered::Operators(self.ask(OperatorCoverage::default()).await?).into())
+            Question::Coverage(query) => {
+                Answer::Coverage(Shared::new(Covered::Python(self.ask(query).await?)))
             }
+            Question::OperatorCoverage => Answer::Coverage(Shared::new(Covered::Operators(
+                self.ask(OperatorCoverage::default()).await?,
+            ))),
             Question::Comparison(query) => shown(Shown::Comparison(self.compared(query).await?)),
             Question::CoverageChanges => shown(Shown::CoverageChanges(self.ask(CoverageChanges {}).await?)),
             Question::Operators(opset) => {
@@ -117,7 +122,7 @@ impl Session {
                 }
                 Answer::Operators(list)
             }
-            Question::Problems(query) => Answer::Problems(self.ask(query).await?.into()),
+            Question::Problems(query) => Answer::Problems(Shared::new(self.ask(query).await?)),
             Question::Step(_, query) => Answer::Step(self.ask(query).await?),
         })
     }

@@ -12,6 +12,7 @@ use crate::snapshot::Project;
 use crate::state::{Notice, State};
 use crate::store::{self, Slot};
 
+/// Saving waits for a pause, so as to hold up no keystroke. Leaving the page saves at once.
 const DELAY_MS: u32 = 400;
 const NOT_SAVED: &str = "This browser's storage is full or turned off, so your work will not survive a reload. \
                          It is still here: use Download to keep it.";
@@ -46,7 +47,7 @@ impl Session {
         if before.preferences != state.preferences {
             store::save_preferences(&state.preferences);
         }
-        if self.saver.due.borrow().is_none() && before.work != state.work {
+        if before.work != state.work {
             let save = self.weakly(|session, ()| session.save_if_due());
             self.saver.due.replace(Some(Timeout::new(DELAY_MS, move || save.emit(()))));
         }

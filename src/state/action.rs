@@ -1,7 +1,5 @@
 //! The reducer.
 
-use std::rc::Rc;
-
 use opdoc_protocol::Place;
 use opdoc_protocol::schemas::{Format, OperatorId};
 use opdoc_protocol::workspace::{Detected, Language};
@@ -9,6 +7,7 @@ use opdoc_protocol::workspace::{Detected, Language};
 use super::{
     Answer, Answers, Dialog, Document, Jump, Notice, Offer, Pane, Progress, Question, State, Theme, is_page,
 };
+use crate::shared::Shared;
 use crate::snapshot::{Basis, Snapshot, View};
 
 #[derive(Clone)]
@@ -17,13 +16,13 @@ pub enum Action {
     OpenFile(String),
     GoTo(Place),
     /// The editor's text, if it changed, and its cursor.
-    Edited(Option<Rc<str>>, u32),
-    SetFile(String, Rc<str>),
+    Edited(Option<Shared<str>>, u32),
+    SetFile(String, Shared<str>),
     RemoveOpenFile,
     RenameOpenFile(String),
     Detected {
         path: String,
-        text: Rc<str>,
+        text: Shared<str>,
         detected: Detected,
     },
     Answered {
@@ -143,7 +142,7 @@ impl State {
         self.remember_page();
     }
 
-    pub(super) fn show_document(&mut self, path: String, text: Rc<str>) {
+    pub(super) fn show_document(&mut self, path: String, text: Shared<str>) {
         self.document = Some(Document { key: format!("{}/{path}", self.serial), path, text });
     }
 
@@ -169,7 +168,7 @@ impl State {
         self.prefers_open_file = false;
     }
 
-    pub(super) fn set_file(&mut self, path: &str, text: Option<Rc<str>>) {
+    pub(super) fn set_file(&mut self, path: &str, text: Option<Shared<str>>) {
         self.revision += 1;
         if text.is_none() || !self.has_file(path) {
             self.listing_revision += 1;
@@ -195,7 +194,7 @@ impl State {
         self.document = Some(Document { path, ..document });
     }
 
-    fn detected(&mut self, path: &str, text: &Rc<str>, detected: Detected) {
+    fn detected(&mut self, path: &str, text: &Shared<str>, detected: Detected) {
         if self.language_of(path) != Some(detected.language) {
             self.listing_revision += 1;
         }

@@ -9,18 +9,20 @@ use opdoc_protocol::workspace::{FileEntry, ProblemList};
 
 use super::{Covered, Dated, Notice, Question, Shown, State, main_page};
 
+use crate::shared::Shared;
+
 /// The file that an empty workspace gets, so that there is always somewhere to paste.
 const BLANK_FILE: &str = "untitled";
 
 #[derive(Clone)]
 pub enum Answer {
-    Files(Rc<[FileEntry]>),
-    Text(Rc<str>),
+    Files(Shared<[FileEntry]>),
+    Text(Shared<str>),
     Lesson(Rc<Lesson>),
-    Shown(Rc<Shown>),
-    Coverage(Rc<Covered>),
+    Shown(Shared<Shown>),
+    Coverage(Shared<Covered>),
     Operators(OperatorList),
-    Problems(Rc<ProblemList>),
+    Problems(Shared<ProblemList>),
     Step(bool),
     Failed(Failure),
 }

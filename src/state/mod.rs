@@ -24,6 +24,7 @@ pub use answer::{Answer, sentence};
 pub use preferences::{Pane, Preferences, Theme};
 pub use question::{Question, Urgency};
 
+use crate::shared::Shared;
 use crate::snapshot::{Snapshot, View};
 
 #[derive(Clone, Default)]
@@ -66,7 +67,7 @@ pub struct Document {
     /// The editor's name for its undo history, which outlives a rename.
     pub key: String,
     pub path: String,
-    pub text: Rc<str>,
+    pub text: Shared<str>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -81,7 +82,7 @@ pub struct Jump {
 #[derive(Debug, PartialEq)]
 pub struct Dated<T> {
     pub revision: u32,
-    pub outcome: Result<Rc<T>, Failure>,
+    pub outcome: Result<Shared<T>, Failure>,
 }
 
 impl<T> Clone for Dated<T> {
@@ -93,8 +94,8 @@ impl<T> Clone for Dated<T> {
 /// The latest from the engine. Each stays on show until the next arrives.
 #[derive(Clone, Default)]
 pub struct Answers {
-    pub files: Option<Rc<[FileEntry]>>,
-    pub operators: Rc<[OperatorEntry]>,
+    pub files: Option<Shared<[FileEntry]>>,
+    pub operators: Shared<[OperatorEntry]>,
     pub operators_digest: Option<u32>,
     pub newest_opset: Option<i64>,
     pub shown: Option<Dated<Shown>>,
@@ -179,7 +180,7 @@ pub enum Offer {
     /// Adds the files that were just opened to that project instead.
     Join,
     /// Brings back a removed file.
-    Restore(String, Rc<str>),
+    Restore(String, Shared<str>),
 }
 
 impl Notice {
@@ -222,7 +223,7 @@ impl State {
         self.language_of(self.work.open.as_ref()?)
     }
 
-    pub fn shown(&self) -> Option<&Rc<Shown>> {
+    pub fn shown(&self) -> Option<&Shared<Shown>> {
         self.answers.shown.as_ref()?.outcome.as_ref().ok()
     }
 

@@ -17,7 +17,7 @@ fn opened(files: &[(&str, Language)]) -> State {
 fn list(state: &mut State, files: &[(&str, Language)]) {
     let files =
         files.iter().map(|(path, language)| FileEntry { path: path.to_string(), language: *language });
-    answer(state, Question::Files, Answer::Files(files.collect()));
+    answer(state, Question::Files, Answer::Files(Vec::from_iter(files).into()));
 }
 
 fn answer(state: &mut State, question: Question, answer: Answer) {
@@ -42,7 +42,7 @@ fn operator(name: &str, file: &str) -> Answer {
     let preview = Preview { origins, ..Preview::default() };
     let shown =
         OperatorPreview { operator: id(name), place: place(file, 7), preview, unresolved: Vec::new() };
-    Answer::Shown(Shown::Operator(shown).into())
+    Answer::Shown(Shared::new(Shown::Operator(shown)))
 }
 
 fn show(state: &mut State, shown: Answer) {
@@ -60,7 +60,7 @@ fn the_preview_is_asked_for_before_what_can_wait() {
 #[test]
 fn pasting_a_page_over_a_schema_renames_the_file_and_keeps_its_history() {
     let mut state = opened(&[("a.cc", Language::Cpp)]);
-    let (key, text) = (state.document.clone().unwrap().key, Rc::<str>::from("Title\n====="));
+    let (key, text) = (state.document.clone().unwrap().key, Shared::<str>::from("Title\n====="));
     state.reduce(Action::Edited(Some(text.clone()), 0));
     let detected = Detected { language: Language::Rst, better_path: Some("a.rst".into()) };
     state.reduce(Action::Detected { path: "a.cc".into(), text: text.clone(), detected });

@@ -11,7 +11,7 @@ const EXAMPLES = {
   apidef: ["preview", "moving_average([2, 4, 6], window=2)"],
   caffe2: ["preview", /ceiling.*CUDA|CUDA.*ceiling/s],
   compare: ["preview", "breaking"],
-  decorators: ["preview", "from timing import timed as logged"],
+  decorators: ["preview", /to_graph\s*dropped/],
   lint: ["problems", "unreplaced-placeholder"],
   migration: ["preview", "api_def_CubeRoot.pbtxt"],
   onnx: ["preview", "running maximum"],
@@ -30,7 +30,7 @@ for (const file of readdirSync(library).filter((name) => name.endsWith(".toml"))
       const playground = await site.visit(t, `#open=${name}`);
       const [region, expected] = EXAMPLES[name];
       await shows(playground[region], expected);
-      if (name !== "lint") await shows(playground.problems, "Nothing to report");
+      if (region === "preview") await shows(playground.problems, "Nothing to report");
     });
     continue;
   }

@@ -44,8 +44,8 @@ interface Completions {
 }
 
 interface Handlers {
-  /** `text` is absent if only the cursor moved. */
-  changed(text: string | undefined, cursor: number, startedAt: number): void;
+  /** `text` is UTF-8, which reaches WebAssembly faster than a string. It is absent if only the cursor moved. */
+  changed(text: Uint8Array | undefined, cursor: number, startedAt: number): void;
   complete(cursor: number): Promise<Completions>;
   fix(fix: unknown): void;
 }
@@ -152,7 +152,7 @@ export class Editor {
   #report({ docChanged, selectionSet, state, transactions }: ViewUpdate): void {
     if (!(docChanged || selectionSet) || transactions.some((it) => it.annotation(fromPage))) return;
     this.#handlers.changed(
-      docChanged ? state.doc.toString() : undefined,
+      docChanged ? new TextEncoder().encode(state.doc.toString()) : undefined,
       state.selection.main.head,
       this.#startedAt,
     );

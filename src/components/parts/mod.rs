@@ -116,6 +116,24 @@ pub fn rove(event: KeyboardEvent) {
     next.into_iter().for_each(|item| focus(&item, "button"));
 }
 
+/// A reference for a list, which is scrolled to its current entry whenever `current` changes.
+#[hook]
+pub fn use_current_in_view<T>(current: T) -> NodeRef
+where
+    T: PartialEq + 'static,
+{
+    let node = use_node_ref();
+    use_effect_with((node.clone(), current), |(node, _)| {
+        let Some(list) = node.cast::<Element>() else { return };
+        let Ok(Some(entry)) = list.query_selector("li:has([aria-current])") else { return };
+        let top = entry.unchecked_ref::<HtmlElement>().offset_top();
+        if !(0..list.client_height() - entry.client_height()).contains(&(top - list.scroll_top())) {
+            list.set_scroll_top(top - list.client_height() / 2);
+        }
+    });
+    node
+}
+
 /// Focuses the first match of `selector` within `scope`.
 pub fn focus(scope: &Element, selector: &str) {
     if let Ok(Some(found)) = scope.query_selector(selector) {

@@ -2,11 +2,12 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use crate::bridge;
+use crate::shared::Shared;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
     /// Sanitised by the engine.
-    pub html: AttrValue,
+    pub html: Shared<str>,
     /// The line of Markdown to mark and keep in view.
     #[prop_or_default]
     pub followed: Option<u32>,
@@ -24,12 +25,16 @@ pub fn Prose(props: &Props) -> Html {
     let (node, prose) = (use_node_ref(), use_mut_ref(|| None));
     {
         let (node, prose) = (node.clone(), prose.clone());
-        use_effect_with((props.html.clone(), props.followed), move |(html, followed)| {
-            let Some(element) = node.cast::<Element>() else { return };
-            let mut prose = prose.borrow_mut();
-            let prose = prose.get_or_insert_with(|| bridge::Prose::new(&element));
-            prose.show(html);
-            prose.follow(*followed);
+        use_effect_with(props.html.clone(), move |html| {
+            if let Some(element) = node.cast::<Element>() {
+                prose.borrow_mut().get_or_insert_with(|| bridge::Prose::new(&element)).show(html);
+            }
+        });
+    }
+    {
+        let prose = prose.clone();
+        use_effect_with((props.html.clone(), props.followed), move |(_, followed)| {
+            prose.borrow().iter().for_each(|prose| prose.follow(*followed));
         });
     }
     let (on_line, on_link) = (props.on_line.clone(), props.on_link.clone());

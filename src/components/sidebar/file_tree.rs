@@ -1,11 +1,11 @@
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
 use opdoc_protocol::workspace::FileEntry;
 use yew::prelude::*;
 
-use crate::components::parts::{Icon, rove};
+use crate::components::parts::{Icon, rove, use_current_in_view};
 use crate::session::Session;
+use crate::shared::Shared;
 use crate::state::Action;
 
 /// A project with no more files than this starts with every folder open.
@@ -14,7 +14,7 @@ const FEW_FILES: usize = 30;
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub session: Session,
-    pub files: Rc<[FileEntry]>,
+    pub files: Shared<[FileEntry]>,
     pub open: Option<String>,
     pub edited: Vec<String>,
 }
@@ -22,6 +22,7 @@ pub struct Props {
 #[component]
 pub fn FileTree(Props { session, files, open, edited }: &Props) -> Html {
     let toggled = use_state(BTreeMap::<String, bool>::new);
+    let list = use_current_in_view(open.clone());
     let is_expanded = |folder: &str| {
         let holds_open = open.as_ref().is_some_and(|open| open.starts_with(folder));
         toggled.get(folder).copied().unwrap_or(holds_open || files.len() <= FEW_FILES)
@@ -59,7 +60,7 @@ pub fn FileTree(Props { session, files, open, edited }: &Props) -> Html {
             </li>
         }
     };
-    html! { <ul class="scroller choices" onkeydown={rove}>{ for rows.iter().enumerate().map(row) }</ul> }
+    html! { <ul ref={list} class="scroller choices" onkeydown={rove}>{ for rows.iter().enumerate().map(row) }</ul> }
 }
 
 /// The paths that can be seen, in order. A folder's ends with `/`.

@@ -1,16 +1,15 @@
-use std::rc::Rc;
-
 use opdoc_protocol::schemas::{OperatorEntry, OperatorId};
 use yew::prelude::*;
 
-use crate::components::parts::{matches, remark, rove, typed_text};
+use crate::components::parts::{matches, remark, rove, typed_text, use_current_in_view};
 use crate::session::Session;
+use crate::shared::Shared;
 use crate::state::Action;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub session: Session,
-    pub operators: Rc<[OperatorEntry]>,
+    pub operators: Shared<[OperatorEntry]>,
     /// A domain and a name.
     pub chosen: Option<(String, String)>,
     /// More controls, beside the search.
@@ -28,6 +27,7 @@ pub fn choose(operator: &OperatorEntry) -> Action {
 #[component]
 pub fn OperatorList(Props { session, operators, chosen, children }: &Props) -> Html {
     let search = use_state(String::new);
+    let list = use_current_in_view(chosen.clone());
     let found = matches(operators, |operator| &operator.name, &search);
     let is_chosen = |it: &OperatorEntry| {
         chosen.as_ref().is_some_and(|(domain, name)| (domain, name) == (&it.domain, &it.name))
@@ -68,7 +68,7 @@ pub fn OperatorList(Props { session, operators, chosen, children }: &Props) -> H
                 <input type="search" aria-label="Search operators" placeholder="Search" {onkeydown} oninput={move |event| set_search.set(typed_text(&event))} />
                 { children.clone() }
             </div>
-            <ul class="scroller choices" onkeydown={rove}>{ for found.iter().enumerate().map(row) }</ul>
+            <ul ref={list} class="scroller choices" onkeydown={rove}>{ for found.iter().enumerate().map(row) }</ul>
             if found.is_empty() { { remark("No operator matches.") } }
         </>
     }

@@ -16,7 +16,7 @@ const LAYOUTS: [(&str, Option<Format>); 4] = [
 #[component]
 pub fn OperatorBar(page: &Page) -> Html {
     let Page { session, state } = page;
-    let Some(Shown::Operator(shown)) = state.shown().map(AsRef::as_ref) else { return html! {} };
+    let Some(Shown::Operator(shown)) = state.shown().map(|shown| &**shown) else { return html! {} };
     let entry = state.operator_entry();
     let has_api_def = state.work.format == Some(Format::ApiDef)
         || entry.is_some_and(|it| it.framework == Framework::TensorFlow);

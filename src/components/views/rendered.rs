@@ -3,14 +3,16 @@ use yew::prelude::*;
 use crate::components::Page;
 use crate::components::parts::Prose;
 use crate::session::Session;
+use crate::shared::Shared;
 use crate::state::{Shown, navigation};
 
 /// The docs as their readers will see them.
 #[component]
 pub fn Rendered(Page { session, state }: &Page) -> Html {
-    let Some((shown, preview)) = state.shown().and_then(|shown| Some((shown, shown.preview()?))) else {
-        return html! {};
-    };
+    let html = use_memo(state.shown().cloned(), |shown| {
+        Some(Shared::<str>::from(shown.as_ref()?.preview()?.html.as_str()))
+    });
+    let (Some(shown), Some(html)) = (state.shown(), (*html).clone()) else { return html! {} };
     // A new key starts another operator or page from its top.
     let key = match &**shown {
         Shown::Operator(shown) => format!("{}/{}", shown.operator.domain, shown.operator.name),
@@ -24,7 +26,7 @@ pub fn Rendered(Page { session, state }: &Page) -> Html {
     html! {
         <>
             <div {key} class="scroller sheet" tabindex="0">
-                <Prose html={preview.html.clone()} followed={navigation::followed_line(state)} on_line={go_to_line(session)} {on_link} />
+                <Prose {html} followed={navigation::followed_line(state)} on_line={go_to_line(session)} {on_link} />
             </div>
         </>
     }
