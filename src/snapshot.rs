@@ -41,6 +41,16 @@ impl Project {
         unedited.chain(self.edits.iter().filter(|(_, text)| text.is_some()).map(|(path, _)| path))
     }
 
+    /// Adds dropped files. Those that `names` lists replace ours; what lies in an archive or a folder does not.
+    pub fn add_upload(&mut self, key: String, names: &[String]) {
+        // An upload hides an original from the engine but not an edit, so the text that we show becomes one.
+        for (path, text) in std::mem::take(&mut self.originals) {
+            self.edits.entry(path).or_insert(Some(text));
+        }
+        self.edits.retain(|path, _| !names.contains(path));
+        self.uploads.push(key);
+    }
+
     /// Sets or removes a file. What is back as it was no longer counts as an edit.
     pub fn set(&mut self, path: &str, text: Option<Shared<str>>) {
         if self.originals.get(path) == text.as_ref() && (text.is_some() || self.uploads.is_empty()) {

@@ -57,9 +57,11 @@ pub fn preferences() -> Preferences {
     read(PREFERENCES).unwrap_or_default()
 }
 
-pub fn save_preferences(preferences: &Preferences) {
+pub fn save_preferences(mut chosen: Preferences) {
+    // Another tab may have finished a lesson meanwhile.
+    chosen.finished_lessons.extend(preferences().finished_lessons);
     // If this fails, so does saving the work, which says so.
-    write(PREFERENCES, preferences);
+    write(PREFERENCES, &chosen);
 }
 
 /// The saved workspaces that this release can read, newest first.

@@ -44,9 +44,8 @@ impl Session {
         let state = self.state();
         let joins = joins(&state, loose.len() == entries.len());
         let mut snapshot = if joins { state.work.clone() } else { Snapshot::of(&title, &[]) };
-        snapshot.project.uploads.push(self.hold_upload(files));
         // A dropped file takes the place of an edited one, whose text Undo still has.
-        snapshot.project.edits.retain(|path, _| !loose.contains(path));
+        snapshot.project.add_upload(self.hold_upload(files), &loose);
         if let Some(path) = loose.into_iter().find(|name| !name.ends_with(".toml")) {
             (snapshot.open, snapshot.operator) = (Some(path), None);
         }

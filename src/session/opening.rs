@@ -117,7 +117,9 @@ impl Session {
             (Offer::Restore(path, text), _) => self.add_file(path, text),
             (Offer::Undo, Some((snapshot, id))) => self.replace(snapshot, id, &[]).await?,
             (Offer::Join, Some((mut snapshot, _))) => {
-                snapshot.project.uploads.extend(self.state().work.project.uploads.iter().cloned());
+                for key in &self.state().work.project.uploads {
+                    snapshot.project.add_upload(key.clone(), &[]);
+                }
                 self.open(snapshot, None).await?;
             }
             (_, None) => {}

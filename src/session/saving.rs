@@ -45,7 +45,7 @@ impl Session {
             return;
         }
         if before.preferences != state.preferences {
-            store::save_preferences(&state.preferences);
+            store::save_preferences(state.preferences.clone());
         }
         if before.work != state.work {
             let save = self.weakly(|session, ()| session.save_if_due());

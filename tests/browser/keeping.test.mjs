@@ -34,6 +34,15 @@ test("dropped files survive a reload, with the edits to them", async (t) => {
   await shows(preview, "Untouched.");
 });
 
+test("a dropped file replaces one of its name, which Undo brings back", async (t) => {
+  const { pick, paste, source, button, notices } = await site.visit(t);
+  await paste(schema("Mine", "Typed here."));
+  await pick({ "example.cc": schema("Mine", "From the disk.") });
+  await shows(source, "From the disk.");
+  await button("Undo", notices).click();
+  await shows(source, "Typed here.");
+});
+
 test("two tabs do not overwrite each other", async (t) => {
   const first = await site.visit(t);
   await first.paste(schema("Mine", "From the first tab."));
