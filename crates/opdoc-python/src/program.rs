@@ -32,7 +32,7 @@ pub struct Program {
     /// The names that modules' `__getattr__` functions are being asked for.
     pub(crate) asked: Vec<(Id, Name)>,
     /// Calls on the attributes of a stand-in.
-    pub(crate) watched: Option<(Id, Vec<(Name, Vec<Value>)>)>,
+    pub(crate) watched: Option<(Id, Vec<MethodCall>)>,
     /// Counts calls of `warnings.warn`, which is how deprecated names give themselves away.
     pub(crate) warnings: usize,
     /// The modules read so far that have something wrong with them.

@@ -272,3 +272,6 @@ impl Arguments {
         self
     }
 }
+
+/// A method's name and its positional arguments.
+pub type MethodCall = (Name, Vec<Value>);

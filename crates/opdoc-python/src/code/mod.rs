@@ -194,9 +194,11 @@ pub struct Call {
 pub struct Comprehension {
     pub key: Option<Expr>,
     pub item: Expr,
-    /// Target, iterable, conditions.
-    pub loops: Box<[(Expr, Expr, Box<[Expr]>)]>,
+    pub loops: Box<[Clause]>,
 }
+
+/// Target, iterable, conditions.
+pub type Clause = (Expr, Expr, Box<[Expr]>);
 
 /// Visits the statements of a block and of the blocks within it that share its scope.
 pub fn each_statement<'a>(block: &'a [Stmt], visit: &mut impl FnMut(&'a Stmt)) {

@@ -34,7 +34,7 @@ impl Program {
     }
 
     /// The methods that a function calls on its one argument, each with its positional arguments.
-    pub fn calls_on_argument(&mut self, function: &Value) -> Vec<(Name, Vec<Value>)> {
+    pub fn calls_on_argument(&mut self, function: &Value) -> Vec<MethodCall> {
         let opaque = Opaque { path: "app".into(), parent: None, source: Source::Foreign, is_result: false };
         let stand_in = self.create(Kind::Opaque(opaque));
         self.watched = Some((stand_in, Vec::new()));

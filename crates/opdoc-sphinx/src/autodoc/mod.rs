@@ -17,6 +17,8 @@ use crate::{Kind, Project, Scope};
 
 /// Classes within classes, which aliases can make endless.
 const NESTING_LIMIT: usize = 8;
+/// Entries from one directive.
+const ENTRY_LIMIT: usize = 20_000;
 
 /// One object as autodoc describes it.
 #[derive(Clone, Debug)]
@@ -94,6 +96,8 @@ pub(crate) struct Documenter<'a> {
     pub options: &'a Options,
     /// Works out signatures, types and values, which coverage does not need.
     pub in_detail: bool,
+    /// How many entries it has made.
+    pub count: usize,
 }
 
 impl Project {
@@ -126,7 +130,8 @@ impl Project {
         if kind == Kind::Property && matches!(nature, Nature::Function | Nature::Data | Nature::Class) {
             return Err(stale("it is not a property, so `autoproperty` gives nothing".into()));
         }
-        let mut entry = Documenter { project: self, options: &options, in_detail }.entry(kind, &target, 0);
+        let mut entry =
+            Documenter { project: self, options: &options, in_detail, count: 0 }.entry(kind, &target, 0);
         if !written.is_empty() {
             entry.signatures = vec![written];
         }
@@ -137,7 +142,7 @@ impl Project {
     pub fn summary(&mut self, item: &str, scope: &Scope) -> Result<Entry, Unresolved> {
         let target = self.summary_target(item, scope)?;
         let kind = self.natural_kind(&target).unwrap_or(Kind::Data);
-        Ok(Documenter { project: self, options: &Options::default(), in_detail: true }
+        Ok(Documenter { project: self, options: &Options::default(), in_detail: true, count: 0 }
             .entry(kind, &target, 0))
     }
 }
@@ -190,9 +195,23 @@ impl Documenter<'_> {
         if self.in_detail {
             self.add_details(&mut entry, target);
         }
-        if matches!(entry.kind, Kind::Module | Kind::Class | Kind::Exception) && depth < NESTING_LIMIT {
-            self.add_members(&mut entry, &value, depth);
+        if matches!(entry.kind, Kind::Module | Kind::Class | Kind::Exception) {
+            if depth < NESTING_LIMIT && self.count < ENTRY_LIMIT {
+                self.add_members(&mut entry, &value, depth);
+            } else {
+                let reason = format!(
+                    "its members are past the limit of {NESTING_LIMIT} levels or {ENTRY_LIMIT} entries for one directive"
+                );
+                entry.unknown.push(Undecided {
+                    name: entry.full_name(),
+                    kind,
+                    reason,
+                    span: entry.span,
+                    identity: None,
+                });
+            }
         }
+        self.count += 1;
         entry
     }
 

@@ -36,7 +36,13 @@ impl<'a> Comparison<'a> {
             .map(|it| it.why.name.as_str())
             .collect();
         let mut search = Search { covered, undecided, unread, seen, siblings: Siblings::new(self.inventory) };
-        for object in public {
+        // Bases first, so that a member that classes share is reported on the one nearest to it.
+        let mut ordered: Vec<&Public> = public.iter().collect();
+        let class = |object: &Public| object.target.value.as_ref().and_then(Value::id);
+        ordered.sort_by_cached_key(|object| {
+            class(object).map_or(0, |class| self.project.program.mro(class).len())
+        });
+        for object in ordered {
             self.check(&mut search, object, None);
         }
     }

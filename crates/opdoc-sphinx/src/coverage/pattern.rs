@@ -1,6 +1,8 @@
 //! Which names count: the settings `include`, `ignore` and `kinds`.
 
 use opdoc_protocol::coverage::{CoverageSettings, Status};
+use opdoc_python::Doc;
+use opdoc_source::Span;
 
 use super::{Finding, kind_by_name};
 use crate::{Kind, Project};
@@ -58,20 +60,13 @@ impl<'a> Policy<'a> {
         let idle = self.settings.ignore.iter().zip(patterns).filter(|(_, (_, is_used))| !is_used);
         let mut unused = Vec::new();
         for (pattern, _) in idle {
-            // A name that only compiled code could confirm may still be in need of its excuse.
-            let is_plain = !pattern.contains(['*', '?', '[', '{']);
-            let hidden = is_plain.then(|| project.find(pattern).err()).flatten().filter(|why| !why.is_stale);
-            match hidden.and_then(|why| Some((project.program.definition(why.owner.as_ref()?)?, why))) {
+            match doubt_about(project, pattern) {
                 Some((span, why)) => {
-                    let finding = Finding::new(
-                        Status::Unknown,
-                        pattern,
-                        kind_by_name(pattern),
-                        &project.module_of(pattern),
-                        span,
-                    );
+                    let module = project.module_of(pattern);
+                    let finding =
+                        Finding::new(Status::Unknown, pattern, kind_by_name(pattern), &module, span);
                     findings.push(
-                        finding.because(format!("it is ignored, and may or may not exist: {}", why.reason)),
+                        finding.because(format!("it is ignored, and may or may not need to be: {why}")),
                     );
                 }
                 None => unused.push(pattern.clone()),
@@ -79,4 +74,20 @@ impl<'a> Policy<'a> {
         }
         unused
     }
+}
+
+/// Why a plain name may be in need of its excuse after all: only compiled code could tell.
+fn doubt_about(project: &mut Project, pattern: &str) -> Option<(Span, String)> {
+    if pattern.contains(['*', '?', '[', '{']) {
+        return None;
+    }
+    let (owner, why) = match project.find(pattern) {
+        Ok(target) => match project.program.doc(target.value.as_ref()?) {
+            Doc::Unknown(gap) => (target.owner?.into(), gap.reason.to_string()),
+            _ => return None,
+        },
+        Err(why) if why.is_stale => return None,
+        Err(why) => (why.owner?, why.reason),
+    };
+    Some((project.program.definition(&owner)?, why))
 }
