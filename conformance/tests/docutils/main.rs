@@ -3,6 +3,9 @@
 //! `OPDOC_RST_FOLDER` compares the pages below a folder instead.
 
 mod outline;
+#[expect(dead_code, reason = "only the names of the projects are needed here")]
+#[path = "../sphinx/projects.rs"]
+mod projects;
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -11,7 +14,7 @@ use opdoc_conformance::{Package, Python, repository, succeed};
 use opdoc_source::{Content, Files};
 use opdoc_sphinx::dialect;
 
-const PROJECTS: [(&str, &str); 3] = [("flask", "3.1.0"), ("click", "8.3.1"), ("more-itertools", "10.7.0")];
+const CORPUS: [(&str, &str); 3] = [("flask", "3.1.0"), ("click", "8.3.1"), ("more-itertools", "10.7.0")];
 
 fn pages_under(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
@@ -44,7 +47,14 @@ fn difference(page: &Path, expected: &[&str]) -> Option<String> {
 fn agrees_with_docutils_on_structure_and_text() {
     let folders = match std::env::var_os("OPDOC_RST_FOLDER") {
         Some(folder) => vec![folder.into()],
-        None => PROJECTS.map(|(name, version)| Package::sdist(name, version).unpacked()).to_vec(),
+        None => {
+            let further = [projects::LIGHT, projects::SCIENTIFIC, projects::CELERY]
+                .map(|group| group.projects)
+                .into_iter()
+                .flatten();
+            let all = CORPUS.into_iter().chain(further.map(|project| (project.name, project.version)));
+            all.map(|(name, version)| Package::sdist(name, version).unpacked()).collect()
+        }
     };
     let pages: Vec<PathBuf> = folders.iter().flat_map(|folder| pages_under(folder)).collect();
     let outlines = docutils_outlines(&pages);

@@ -19,10 +19,12 @@ from sphinx.application import Sphinx
 from sphinx.util.parsing import nested_parse_to_nodes
 
 # A class does not say whether it parses its content, so these are listed.
-RAW = """autosummary code code-block csv-table currentmodule date default-role digraph doctest glossary graph graphviz
-highlight image include index line-block literalinclude math meta parsed-literal productionlist raw replace role
-sourcecode testcleanup testcode testoutput testsetup toctree unicode""".split()
-EXTENSIONS = "autodoc autosummary doctest graphviz ifconfig inheritance_diagram todo".split()
+RAW = """
+    autosummary code code-block csv-table currentmodule date default-role digraph doctest glossary graph
+    graphviz highlight image include index line-block literalinclude math meta parsed-literal productionlist
+    raw replace role sourcecode testcleanup testcode testoutput testsetup toctree unicode
+"""
+EXTENSIONS = ["autodoc", "autosummary", "doctest", "graphviz", "ifconfig", "inheritance_diagram", "todo"]
 
 
 class Node(nodes.Element):
@@ -44,7 +46,7 @@ class Recorder(rst.Directive):
         node = Node(label=f"directive {name} {' '.join(self.arguments)}{options}")
         if isinstance(self.state, states.SubstitutionDef):
             return [nodes.inline()]
-        if name not in RAW:
+        if name not in RAW.split():
             node += nested_parse_to_nodes(self.state, self.content, offset=self.content_offset)
         elif self.content:
             node += nodes.literal_block("", "\n".join(self.content))
@@ -139,7 +141,9 @@ def outline(node: nodes.Element, level: int = 0) -> Iterator[str]:
         case "row":
             yield from nested("header" if node.parent.tagname == "thead" else "row", node.children)
         case "entry":
-            yield from nested(f"cell {node.get('morecols', 0) + 1}x{node.get('morerows', 0) + 1}", node.children)
+            yield from nested(
+                f"cell {node.get('morecols', 0) + 1}x{node.get('morerows', 0) + 1}", node.children
+            )
         case "substitution_definition":
             yield f"substitution {''.join(node['names'] + node['dupnames'])}"
         case "Node":
@@ -151,7 +155,9 @@ def outline(node: nodes.Element, level: int = 0) -> Iterator[str]:
 def main() -> None:
     with tempfile.TemporaryDirectory() as empty:
         extensions = {"extensions": [f"sphinx.ext.{name}" for name in EXTENSIONS]}
-        record_directives(Sphinx(empty, None, f"{empty}/out", f"{empty}/out", "dummy", extensions, None, None))
+        record_directives(
+            Sphinx(empty, None, f"{empty}/out", f"{empty}/out", "dummy", extensions, None, None)
+        )
     settings = frontend.get_default_settings(rst.Parser)
     settings.halt_level, settings.warning_stream, settings.line_length_limit = 5, io.StringIO(), sys.maxsize
     outlines = {}
