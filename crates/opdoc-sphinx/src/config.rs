@@ -113,7 +113,7 @@ impl Config {
     }
 
     pub fn has_extension(&self, name: &str) -> bool {
-        self.list("extensions").contains(&name)
+        matches!(self.get("extensions"), Some(Setting::List(all)) if all.iter().any(|it| it.text() == Some(name)))
     }
 
     /// Whether an extension is on, or may be since the list is absent or computed.

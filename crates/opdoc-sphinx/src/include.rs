@@ -23,7 +23,10 @@ impl Project {
             return Err(format!("`{written}` is outside the project, so it is not read"));
         }
         self.files().find(&path).cloned().ok_or_else(|| {
-            let beside = self.files().under(paths::parent(&path)).map(|file| paths::file_name(file.path()));
+            let folder = paths::parent(&path);
+            let beside =
+                self.files().under(folder).map(|file| file.path()).filter(|it| paths::parent(it) == folder);
+            let beside = beside.map(paths::file_name);
             let hint =
                 nearest(paths::file_name(&path), beside).map(|name| format!("; did you mean `{name}`?"));
             format!("there is no file `{path}` to include{}", hint.unwrap_or_default())

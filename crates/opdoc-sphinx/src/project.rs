@@ -5,6 +5,7 @@ use std::sync::Arc;
 use opdoc_python::Program;
 use opdoc_source::{Files, Language, SourceFile, paths};
 
+use crate::inventory::Expansions;
 use crate::layout::is_within;
 use crate::{Config, Given, Layout, Scope};
 
@@ -15,6 +16,8 @@ pub struct Project {
     pub layout: Layout,
     pub config: Config,
     pub program: Program,
+    /// What each auto directive gave last time, which holds until the code changes.
+    pub(crate) expansions: Expansions,
 }
 
 impl Project {
@@ -26,7 +29,7 @@ impl Project {
     fn with_layout(files: &Files, layout: Layout) -> Self {
         let mut program = Program::new(files.clone(), layout.roots.clone());
         let config = layout.conf.map(|conf| Config::read(&mut program, &files[conf])).unwrap_or_default();
-        Self { layout, config, program }
+        Self { layout, config, program, expansions: Expansions::default() }
     }
 
     /// The project after an edit. If that touched only pages, what was read of the code is kept.

@@ -156,6 +156,22 @@ fn edits_are_measured_from_the_original() {
 }
 
 #[test]
+fn a_series_of_edits_gives_what_a_fresh_start_does() {
+    let mut edited = workspace(&[("a.rst", ".. autoclass:: pkg.K"), ("pkg/__init__.py", CODE)]);
+    for (path, text) in [
+        ("a.rst", ".. autoclass:: pkg.K\n   :members:"),
+        ("pkg/__init__.py", "class K:\n    'K'\n    def other(self): 'O'"),
+        ("conf.py", "autodoc_default_options = {'exclude-members': 'other'}"),
+        ("a.rst", "\n\n.. autoclass:: pkg.K\n   :members:"),
+    ] {
+        edited.ask(Coverage::default()).unwrap();
+        edited.files_mut().set(path, text);
+        let fresh = Workspace::new(edited.files().clone()).ask(Coverage::default());
+        assert_eq!(edited.ask(Coverage::default()), fresh, "{text}");
+    }
+}
+
+#[test]
 fn reports_keep_users_text_as_text() {
     let mut workspace =
         workspace(&[("a|`<b>.rst", ".. autofunction:: `|<img src=x>%0A"), ("pkg/__init__.py", "")]);

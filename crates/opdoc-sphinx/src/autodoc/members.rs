@@ -215,15 +215,19 @@ impl Documenter<'_> {
             _ if name.starts_with('_') => "napoleon_include_private_with_doc",
             _ => "",
         };
-        if config.flag(napoleon) == Some(true) && config.has_extension("sphinx.ext.napoleon") {
+        if !napoleon.is_empty()
+            && config.flag(napoleon) == Some(true)
+            && config.has_extension("sphinx.ext.napoleon")
+        {
             let is_own = Some(member.holder) == entry.object.as_ref().and_then(Value::id);
             if is_own && program.nature(&value) != Nature::Data && matches!(program.doc(&value), Doc::Text(_))
             {
                 return Verdict::Keep;
             }
         }
-        if config.has_extension("pallets_sphinx_themes")
-            && matches!(program.doc(&value), Doc::Text(doc) if doc.lines().any(|line| line.trim() == ":internal:"))
+        if !matches!(verdict, Verdict::Drop)
+            && config.has_extension("pallets_sphinx_themes")
+            && matches!(program.doc(&value), Doc::Text(doc) if doc.contains(":internal:") && doc.lines().any(|line| line.trim() == ":internal:"))
         {
             return Verdict::Drop;
         }
@@ -327,7 +331,7 @@ impl Documenter<'_> {
 
 /// Whether `:meta private:` or `:meta public:` makes a member private, and whether anything else is said.
 fn read_meta(doc: &str) -> (Option<bool>, bool) {
-    if !doc.contains(":meta ") {
+    if !memchr::memchr_iter(b':', doc.as_bytes()).any(|at| doc[at..].starts_with(":meta ")) {
         return (None, !doc.trim().is_empty());
     }
     let (meta, words): (Vec<&str>, Vec<&str>) =

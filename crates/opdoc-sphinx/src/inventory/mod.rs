@@ -1,5 +1,6 @@
 //! Everything that a project's pages would register, and where.
 
+mod expansions;
 mod generate;
 mod walk;
 
@@ -8,6 +9,7 @@ use std::collections::BTreeMap;
 use opdoc_python::{Identity, Value};
 use opdoc_source::{Diagnostic, Span, Unknown};
 
+pub use self::expansions::Expansions;
 use crate::{Kind, Project, Scope, Undecided, Unresolved};
 
 #[derive(Default)]
@@ -65,6 +67,7 @@ impl Inventory {
             walker.page(page);
         }
         walker.generate();
+        walker.project.expansions.forget_unused();
         walker.inventory
     }
 }

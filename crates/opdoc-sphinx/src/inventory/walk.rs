@@ -214,12 +214,11 @@ impl<'a> Walker<'a> {
             after.enter_module(&directive.argument);
         }
         let place = self.place(directive, None, after.clone());
-        let options: Vec<_> =
-            directive.options.iter().map(|it| (it.name.as_str(), it.value.as_str())).collect();
+
         let written = directive.argument.lines().next().and_then(domain::split_signature);
         let written =
             written.and_then(|(name, _)| directive.argument.exact_span_of(directive.argument.range_of(name)));
-        match self.project.expand(&directive.name, &directive.argument, &options, &self.scope, false) {
+        match self.project.expansion(directive, &self.scope) {
             Ok(_) if directive.syntax == Syntax::Myst => {
                 let message = format!(
                     "in MyST, `{}` registers nothing unless it is within an `{{eval-rst}}` fence",
