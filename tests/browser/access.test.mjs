@@ -23,6 +23,7 @@ async function everywhere({ page, view, button, dialog, ...regions }, check) {
   ]) {
     await page.goto("about:blank");
     await page.goto(`${site.url}#open=${example}`);
+    await regions.source.waitFor();
     await view(tab);
     await shows(regions[region], text);
     await check(`${example}, ${tab}`);

@@ -27,7 +27,7 @@ test("the opset picker shows operators as they stood", async (t) => {
   await shows(preview, "New text.");
   await list.getByLabel("Opset").selectOption("Opset 8");
   await shows(preview, "Old text.");
-  await lacks(list, "Late1");
+  await lacks(list, /Late(?!st)/);
   await list.getByLabel("Opset").selectOption("Latest opset");
   await shows(preview, "New text.");
 });
@@ -38,8 +38,8 @@ test("what my edits have changed is one click", async (t) => {
   await shows(source, "gentle");
   await paste(schema("Slope", "A steep slope.", 1, attribute("2.0f", "")));
   await button("My edits").click();
-  await shows(preview.locator("del").first(), "gentle");
-  await shows(preview.locator("ins").first(), "steep");
+  await shows(preview.locator("del"), "gentle");
+  await shows(preview.locator("ins"), "steep");
   await shows(preview, /default.*breaking.*edited in place/s);
   await shows(preview, /New gaps in the docs.*alpha/s);
 });

@@ -6,7 +6,7 @@ import {
   type CompletionResult,
   snippetCompletion,
 } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { bracketMatching, syntaxHighlighting } from "@codemirror/language";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
@@ -107,7 +107,11 @@ export class Editor {
       else view.scrollDOM.scrollTop = 0;
     }
     const shown = view.state.doc.toString();
-    if (shown !== text) view.dispatch({ changes: difference(shown, text), annotations: fromPage.of(true) });
+    if (shown !== text)
+      view.dispatch({
+        changes: difference(shown, text),
+        annotations: [fromPage.of(true), isolateHistory.of("full")],
+      });
   }
 
   setLanguage(name: string): void {

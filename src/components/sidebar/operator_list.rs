@@ -46,11 +46,10 @@ pub fn OperatorList(Props { session, operators, chosen, children }: &Props) -> H
                 <button
                     tabindex={if index == tab_stop { "0" } else { "-1" }}
                     aria-current={is_chosen(operator).then_some("true")}
-                    aria-label={operator.name.clone()}
                     aria-description={detail.join(", ")}
                     onclick={session.act(choose(operator))}
                 >
-                    <span>{ &operator.name }</span><small>{ detail.join(" · ") }</small>
+                    <span>{ &operator.name }</span><small aria-hidden="true" data-detail={detail.join(" · ")} />
                 </button>
             </li>
         }
