@@ -84,7 +84,9 @@ fn build_engine(sh: &Shell, profile: Profile, engine: &Engine, site: &Path) -> R
         if profile == Profile::Optimised {
             let module = bound.join(format!("{name}_bg.wasm"));
             let features = ["--enable-bulk-memory", "--enable-nontrapping-float-to-int"];
-            cmd!(sh, "wasm-opt {level} --strip-debug {features...} {module} -o {module}").run()?;
+            // Inlining makes the module smaller, but its compressed form larger.
+            let skip = "--skip-pass=inlining-optimizing";
+            cmd!(sh, "wasm-opt {level} {skip} --strip-debug {features...} {module} -o {module}").run()?;
         }
         sh.write_file(stamp, digest)?;
     }
