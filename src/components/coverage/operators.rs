@@ -33,11 +33,11 @@ pub fn view(session: &Session, report: &OperatorCoverageReport) -> Html {
     };
     html! {
         <>
-            <ul class="modules">{ for report.totals.iter().map(share) }</ul>
             if report.findings().iter().all(|(_, items)| items.is_empty()) {
                 <p class="remark good">{ Icon::Check.html() }{ "The operators’ docs lack nothing." }</p>
             }
             { for report.findings().into_iter().zip(MARKS).map(group) }
+            <ul class="modules">{ for report.totals.iter().map(share) }</ul>
         </>
     }
 }
