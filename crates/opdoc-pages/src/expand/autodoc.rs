@@ -117,9 +117,9 @@ impl Expander<'_> {
                 let document = this.docstring(doc, entry.kind);
                 blocks.extend(this.with_own_sections(|this| this.document(document)));
             }
-            blocks.extend(
-                entry.doc_unknown.as_ref().map(|why| remark(&format!("Docstring not shown: {why}."), span)),
-            );
+            let doubt =
+                if entry.doc.is_empty() { "Docstring not shown" } else { "Sphinx may show other text" };
+            blocks.extend(entry.doc_unknown.as_ref().map(|why| remark(&format!("{doubt}: {why}."), span)));
             blocks.extend(this.with_own_sections(|this| this.blocks(content)));
             type_hints::merge(entry, &this.project.config, &mut blocks, span);
             for member in &entry.members {

@@ -93,14 +93,13 @@ fn sentence_end(text: &str) -> Option<usize> {
 /// `(a, b: int = 1) -> str` as `(a[, b])`, in about `width` characters.
 fn abridged(signature: &str, width: usize) -> String {
     let parameters = parameters(signature);
-    let required = parameters.iter().rposition(|(_, has_default)| !has_default).map_or(0, |last| last + 1);
-    let names: Vec<&str> = parameters.iter().map(|(name, _)| *name).collect();
-    let (required, optional) = names.split_at(required);
-    let mut shown = joined(required, width - 2);
+    let required: Vec<&str> = parameters.iter().take_while(|it| !it.1).map(|(name, _)| *name).collect();
+    let optional: Vec<&str> = parameters.iter().filter(|it| it.1).map(|(name, _)| *name).collect();
+    let mut shown = joined(&required, width - 2);
     if !optional.is_empty() && shown.is_empty() {
-        shown = format!("[{}]", joined(optional, width - 4));
+        shown = format!("[{}]", joined(&optional, width - 4));
     } else if !optional.is_empty() && shown.len() + 9 < width {
-        shown = format!("{shown}[, {}]", joined(optional, width - shown.len() - 6));
+        shown = format!("{shown}[, {}]", joined(&optional, width - shown.len() - 6));
     }
     format!("({shown})")
 }
@@ -150,7 +149,7 @@ mod tests {
     #[test]
     fn abridges_as_sphinx_does() {
         assert_eq!(abridged("(a, b: dict[str, int] = {}, c=',') -> int", 30), "(a[, b, c])");
-        assert_eq!(abridged("(a=1)", 30), "([a])");
+        assert_eq!(abridged("(a=1, **rest)", 30), "([a])");
         assert_eq!(abridged("(alpha, beta, gamma, delta)", 20), "(alpha, beta, ...)");
     }
 }

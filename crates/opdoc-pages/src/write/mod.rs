@@ -88,7 +88,7 @@ impl Renderer<'_> {
     fn blocks(&mut self, blocks: &[Block]) {
         let mut follows_object = false;
         for block in blocks {
-            let is_object = matches!(&block.kind, Kind::Directive(it) if it.name == crate::expand::OBJECT);
+            let is_object = matches!(&block.kind, Kind::Directive(it) if it.name == crate::expand::OBJECT && !it.body.is_empty());
             // Markdown does not indent a description, so a rule shows where it ends.
             if std::mem::replace(&mut follows_object, is_object) && matches!(block.kind, Kind::Paragraph(_)) {
                 self.out.rule();
