@@ -8,7 +8,7 @@ use opdoc_conformance::onnx::Release;
 use opdoc_conformance::{Package, Python, corpus};
 use xshell::{Shell, cmd};
 
-use crate::setup::{self, WASM_TARGET};
+use crate::setup::{self, Tool, WASM_TARGET};
 use crate::site::{self, Profile};
 use crate::{package, say, target};
 
@@ -21,6 +21,14 @@ pub enum Part {
     /// The built site and the npm package, in browsers and Node.js
     Browser,
 }
+
+/// Each linter, its options, and the files that it reads.
+const SCRIPT_LINTERS: [(&Tool, &[&str], &[&str]); 4] = [
+    (&setup::RUFF, &["check", "--no-cache", "--force-exclude"], &["*.py"]),
+    (&setup::MYPY, &["--strict", "--cache-dir", ".tools/mypy-cache"], &["*.py", ":!:*/tests/*"]),
+    (&setup::SHELLCHECK, &[], &[".ci/run", "hooks", "*.sh"]),
+    (&setup::ACTIONLINT, &[], &[".github/workflows"]),
+];
 
 /// Runs every step even if one fails, so that one run shows all that is wrong.
 #[derive(Default)]
@@ -62,7 +70,9 @@ pub fn test(sh: &Shell, parts: &[Part]) -> Result<()> {
             Ok(cmd!(sh, "cargo fmt --manifest-path fuzz/Cargo.toml --check").run()?)
         });
         steps.run("Biome and tsc", || Ok(cmd!(sh, "npm run --silent lint").run()?));
-        steps.run("ruff, mypy, shellcheck and actionlint", || lint_scripts(sh));
+        for (linter, options, patterns) in SCRIPT_LINTERS {
+            steps.run(linter.program, || lint_files(sh, linter, options, patterns));
+        }
         steps.run("clippy", || clippy(sh));
     }
     if wants(Part::Rust) {
@@ -80,7 +90,7 @@ pub fn test(sh: &Shell, parts: &[Part]) -> Result<()> {
 }
 
 fn clippy(sh: &Shell) -> Result<()> {
-    cmd!(sh, "cargo clippy --workspace --all-targets -- -D warnings").run()?;
+    cmd!(sh, "cargo clippy --workspace --all-targets --keep-going -- -D warnings").run()?;
     // The fuzz targets are a workspace of their own, which must get the same versions.
     sh.copy_file("Cargo.lock", "fuzz")?;
     let fuzz = ["--manifest-path", "fuzz/Cargo.toml", "--all-targets"];
@@ -92,20 +102,11 @@ fn clippy(sh: &Shell) -> Result<()> {
     Ok(())
 }
 
-fn lint_scripts(sh: &Shell) -> Result<()> {
-    if setup::RUFF.ensure_or_skip(sh)? {
-        cmd!(sh, "ruff check --no-cache").run()?;
-    }
-    if setup::MYPY.ensure_or_skip(sh)? {
-        let sources = cmd!(sh, "git ls-files *.py :!:*/tests/*").read()?;
-        cmd!(sh, "mypy --strict --cache-dir .tools/mypy-cache").args(sources.lines()).run()?;
-    }
-    if setup::SHELLCHECK.ensure_or_skip(sh)? {
-        cmd!(sh, "shellcheck .ci/run").run()?;
-    }
-    if setup::ACTIONLINT.ensure_or_skip(sh)? {
-        let workflows = sh.read_dir(".github/workflows")?;
-        cmd!(sh, "actionlint {workflows...}").run()?;
+/// Runs a linter on the tracked files that match `patterns`.
+fn lint_files(sh: &Shell, linter: &Tool, options: &[&str], patterns: &[&str]) -> Result<()> {
+    if linter.ensure_or_skip(sh)? {
+        let (program, files) = (linter.program, cmd!(sh, "git ls-files {patterns...}").read()?);
+        cmd!(sh, "{program} {options...}").args(files.lines()).run()?;
     }
     Ok(())
 }
@@ -127,13 +128,13 @@ pub fn conformance(sh: &Shell, areas: &[String]) -> Result<()> {
     let mut steps = Steps::default();
     if areas.is_empty() || !tests.is_empty() {
         let tests = tests.iter().flat_map(|test| ["--test", test]);
-        // The tests that are ignored are those that need this checkout.
-        let with_caffe2 = sh.var_os("OPDOC_CAFFE2").map(|_| "--include-ignored");
-        let test = cmd!(
-            sh,
-            "cargo test -p opdoc-conformance --no-fail-fast {tests...} -- --show-output {with_caffe2...}"
-        );
+        let test = cmd!(sh, "cargo test -p opdoc-conformance --no-fail-fast {tests...} -- --show-output");
         steps.run("the command line beside the real tools", || Ok(test.run()?));
+    }
+    if sh.var_os("OPDOC_CAFFE2").is_some() && (areas.is_empty() || areas.iter().any(|area| area == "caffe2"))
+    {
+        let test = cmd!(sh, "cargo test -p opdoc-conformance --test caffe2 -- --ignored");
+        steps.run("Caffe2's checkout", || Ok(test.run()?));
     }
     if areas.is_empty() || !browser.is_empty() {
         steps.run("real packages and docs sites in the browser", || browser_conformance(sh));

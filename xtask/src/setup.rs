@@ -12,7 +12,7 @@ const CONDA_RUST: &str = "1.96.0";
 
 /// A program at a pinned version.
 pub struct Tool<'a> {
-    program: &'a str,
+    pub program: &'a str,
     version: &'a str,
     /// The first whose installer is on this machine is used.
     sources: &'a [Source],
