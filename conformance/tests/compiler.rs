@@ -33,10 +33,11 @@ fn the_evaluators_own_cases_state_what_gcc_computes() {
     source += "#define SAME(...) static bool CAT(same, __COUNTER__) = Same(__VA_ARGS__)\n";
     for name in ["numbers", "functions", "containers", "doubt", "preprocessor"] {
         let text = read(repository().join(format!("crates/opdoc-cpp/tests/cases/{name}.cc")));
-        count += text.matches("\nSAME(").count() - text.matches("still defined").count();
+        count += text.matches("\nSAME(").count();
         source += &format!("namespace {name}_cases {{\n{text}\n}}\n");
     }
     source += "bool doubt_cases::Flag() { return true; }\nvoid doubt_cases::Change(std::string&) {}\nint main() {}\n";
+    source += "int doubt_cases::Offset() { return 0; }\nstd::string& doubt_cases::Keep(std::string& it) { return it; }\n";
     assert_eq!(compiled(folder.path(), &source), "same\n".repeat(count));
 }
 

@@ -134,6 +134,9 @@ const STATEMENTS: &[&str] = &[
     "{ auto more = list; list.insert(list.begin(), more.begin(), more.end()); list.resize(2); }",
     "out << std::setprecision((@i) & 7);",
     "out << std::fixed;",
+    "out << std::scientific;",
+    "out << std::hex;",
+    "out << std::setw(6) << std::setfill('.') << (@n) << std::left;",
     "{ auto now = [=, was = count] { return text + std::to_string(was); }; text += \"z\"; out << now(); }",
 ];
 

@@ -5,7 +5,8 @@ pub struct IntType {
     /// One for `bool`.
     pub bits: u8,
     pub signed: bool,
-    pub is_enum: bool,
+    /// Tells one enum from another; zero for a plain integer.
+    pub enum_id: u32,
 }
 
 impl IntType {
@@ -17,7 +18,7 @@ impl IntType {
     pub const SIZE: Self = Self::new(64, false);
 
     pub const fn new(bits: u8, signed: bool) -> Self {
-        Self { bits, signed, is_enum: false }
+        Self { bits, signed, enum_id: 0 }
     }
 
     pub fn min(self) -> i128 {
@@ -122,6 +123,9 @@ pub enum Sign {
 const OVERFLOW: &str = "this overflows a signed integer";
 
 impl Number {
+    /// `std::string::npos`.
+    pub const NO_POSITION: Self = Self::Int(u64::MAX as i128, IntType::SIZE);
+
     pub fn bool(value: bool) -> Self {
         Self::Int(value.into(), IntType::BOOL)
     }

@@ -207,6 +207,27 @@ impl Program {
         self.sources.iter().filter(mentions).map(|file| file.id()).collect()
     }
 
+    /// A fragment that registers something is read where it is included, with its includer's macros, and not alone.
+    fn with_includers_of_fragments(&self, files: Vec<FileId>) -> Vec<FileId> {
+        let is_fragment =
+            |file: &&FileId| self.unit(**file).is_header() && !self.unit(**file).markers.is_empty();
+        let fragments: FxHashSet<FileId> = files.iter().filter(is_fragment).copied().collect();
+        if fragments.is_empty() {
+            return files;
+        }
+        let inlines = |file: FileId| {
+            self.included(file).iter().any(|it| fragments.contains(it))
+                && !self.unit(file).preprocessed.inlined.is_empty()
+        };
+        let known: FxHashSet<FileId> = files.into_iter().collect();
+        let mut files: Vec<FileId> =
+            self.sources.iter().map(|it| it.id()).filter(|it| known.contains(it) || inlines(*it)).collect();
+        let inlined: FxHashSet<FileId> =
+            files.iter().flat_map(|it| &self.unit(*it).preprocessed.inlined).map(|it| it.id()).collect();
+        files.retain(|file| !inlined.contains(file));
+        files
+    }
+
     /// The files that may register something: by a registration macro, or by a macro that wraps one.
     pub fn registering_files(&self) -> Vec<FileId> {
         let dialect = self.dialect;
@@ -242,7 +263,7 @@ impl Program {
                 }
             }
             if wrappers.len() == known {
-                return files;
+                return self.with_includers_of_fragments(files);
             }
         }
     }

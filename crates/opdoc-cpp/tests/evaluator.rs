@@ -62,7 +62,7 @@ fn cases_give_what_they_state() {
         assert_eq!(diagnostics, []);
         let stated =
             text.lines().filter(|line| line.starts_with("SAME(") || line.starts_with("UNKNOWN(")).count();
-        assert_eq!(evaluation.registrations.len(), stated - text.matches("still defined").count(), "{name}");
+        assert_eq!(evaluation.registrations.len(), stated, "{name}");
         for case in evaluation.registrations {
             let (actual, expected) = (case.marker.text(0), case.marker.text(1).unwrap());
             let is_right = match &actual {
@@ -108,6 +108,29 @@ fn a_fragment_sees_the_macros_of_its_includer() {
 #[test]
 fn no_break_spaces_are_spaces() {
     assert_eq!(summary(&[("a.cc", "const\u{a0}char* é\u{a0}= \"a\";\nSCHEMA(A).Input(é);")]), ["A(a)"]);
+}
+
+#[test]
+fn nothing_goes_missing_without_a_word() {
+    for (text, word) in [
+        (r#"SCHEMA(A).Input("a") Input("b");"#, "gap"),
+        (r#"SCHEMA(A).Input("a"); .Input("b");"#, "gap"),
+        (r#"void All() { SCHEMA(A).Input("a"); .Input("b"); }"#, "gap"),
+        (r#"void More(Schema& s) { s.Input("a"); COMMON; } SCHEMA(A).Fill(More);"#, "`COMMON`"),
+        (r#"SCHEMA(A); SHEMA(B).Input("b");"#, "did you mean `SCHEMA`"),
+        (r#"SCHEMA(A); static Once once = Schema("B");"#, "without a registration macro"),
+        ("#define OP(name) SCHEMA(name);\n#include \"ops.def\"", "`ops.def`"),
+        ("#if WITH_GPU\nSCHEMA(A);\n#endif", "`WITH_GPU`"),
+    ] {
+        let summary = summary(&[("a.cc", text)]).join("\n");
+        assert!(summary.contains(word), "{text}: {summary}");
+    }
+}
+
+#[test]
+fn a_fragment_is_read_once_for_each_include() {
+    let twice = "#define DOC \"a\"\n#include \"op.inc\"\n#undef DOC\n#define DOC \"b\"\n#include \"op.inc\"";
+    assert_eq!(summary(&[("op.inc", "SCHEMA(A).Input(DOC);"), ("a.cc", twice)]), ["A(a)", "A(b)"]);
 }
 
 #[test]

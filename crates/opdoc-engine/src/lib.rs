@@ -18,8 +18,9 @@ mod workspace;
 use opdoc_protocol::{Failure, Query};
 
 pub use files::patch;
+pub use opdoc_source::did_you_mean;
 pub use problems::Finding;
-pub use workspace::{Workspace, did_you_mean};
+pub use workspace::Workspace;
 
 /// A query that this engine answers.
 pub trait Ask: Query {

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use opdoc_protocol::Failure;
 use opdoc_protocol::settings::Settings;
-use opdoc_source::{Files, SourceFile, nearest};
+use opdoc_source::{Files, SourceFile, did_you_mean, nearest};
 use rustc_hash::FxHashMap;
 
 use crate::Ask;
@@ -83,9 +83,4 @@ impl Workspace {
         self.memos.insert(key, (self.revision, value.clone()));
         value
     }
-}
-
-/// The end of a message about a name that does not exist.
-pub fn did_you_mean(near: Option<&str>) -> String {
-    near.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default()
 }

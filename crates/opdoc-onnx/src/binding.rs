@@ -63,6 +63,7 @@ fn operator(
                     "SetDoc" => operator.doc = call.takes_at_most(1).and_then(|()| call.text(0)),
                     "Deprecate" => operator.deprecation = Some(Deprecation::default()),
                     "SetDomain" => domain = call.text(0).map(|text| text.into_string()),
+                    "SetName" if marker.arguments.len() == 1 => operator.name = call.text(0)?.into_string(),
                     "SinceVersion" => version = call.int(0),
                     _ => {}
                 }

@@ -10,6 +10,10 @@ pub fn is_archive(path: &str) -> bool {
     [".whl", ".zip", ".tar.gz", ".tgz"].iter().any(|suffix| path.ends_with(suffix))
 }
 
+pub fn starts_like_one(bytes: &[u8]) -> bool {
+    matches!(bytes, [b'P', b'K', 3, 4, ..] | [0x1f, 0x8b, ..])
+}
+
 /// Adds an archive's files below `folder`. After an error, `files` is as it was.
 ///
 /// Binary files are listed with no content, since a compiled module's name is evidence.

@@ -21,9 +21,8 @@ const REGISTRATIONS: [&str; 5] =
 impl Language {
     pub fn of_path(path: &str) -> Self {
         match paths::extension(path) {
-            "cc" | "cpp" | "cxx" | "c++" | "cu" | "h" | "hpp" | "hh" | "hxx" | "cuh" | "inc" | "inl" => {
-                Self::Cpp
-            }
+            "cc" | "cpp" | "cxx" | "c++" | "cu" | "hip" | "h" | "hpp" | "hh" | "hxx" | "cuh" | "inc"
+            | "inl" => Self::Cpp,
             "pbtxt" | "textproto" => Self::Pbtxt,
             "py" | "pyi" => Self::Python,
             "rst" | "rest" => Self::Rst,

@@ -12,7 +12,7 @@ pub mod paths;
 mod span;
 mod text;
 
-pub use diagnostic::{Diagnostic, Severity, Unknown, nearest};
+pub use diagnostic::{Diagnostic, Severity, Unknown, did_you_mean, nearest};
 pub use edit::{Edit, Fix, apply_edits};
 pub use file::{Content, Position, SourceFile};
 pub use files::Files;

@@ -15,10 +15,7 @@ pub use api_def::ApiDef;
 pub use builder::{Call, Op};
 use dtype::Dtype;
 pub use library::Library;
-pub use op_def::OpDef;
+use op_def::OpDef;
 use op_def::{ArgDef, AttrDef};
+pub use opdoc_source::did_you_mean;
 pub use text_file::{Layer, TextFile};
-
-fn did_you_mean(near: Option<&str>) -> String {
-    near.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default()
-}

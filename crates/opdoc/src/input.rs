@@ -114,7 +114,12 @@ pub fn mount(files: &mut Files, typed: &str) -> Result<String> {
     if typed == "-" {
         let bytes = limits::read_file(std::io::stdin(), 0)
             .map_err(|why| anyhow!("cannot read standard input: {why}"))?;
-        files.set_detected(STDIN, bytes);
+        if archive::starts_like_one(&bytes) {
+            archive::unpack(files, STDIN, bytes)
+                .map_err(|why| anyhow!("cannot read standard input: {why}"))?;
+        } else {
+            files.set_detected(STDIN, bytes);
+        }
         return Ok(STDIN.into());
     }
     let on_disk = Path::new(if typed.is_empty() { "." } else { typed });

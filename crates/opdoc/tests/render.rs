@@ -56,6 +56,15 @@ fn a_check_names_the_operator_that_changed() {
 }
 
 #[test]
+fn one_operator_never_replaces_the_docs_of_all() {
+    let tree = tree();
+    assert_eq!(render(tree.path(), "defs --op Ramp --out docs", "").0, 0);
+    assert_eq!(render(tree.path(), "defs --out docs", "").0, 0);
+    let (status, _, errors) = render(tree.path(), "defs --op Ramp --out docs", "");
+    assert!(status == 2 && errors.contains("also holds Step"), "{errors}");
+}
+
+#[test]
 fn a_trees_tests_are_skipped_unless_named() {
     let tree = tree();
     assert!(!render(tree.path(), "defs", "").1.contains("OnlyInTests"));

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use opdoc_source::{Span, Unknown, nearest};
+use opdoc_source::{Span, Unknown, did_you_mean, nearest};
 
 use super::Evaluator;
 use super::memory::Place;
@@ -21,7 +21,7 @@ use crate::{Argument, Call, Constant, Evaluation, Marker, Registration, Role, St
 /// A registration whose builder may still be in use.
 pub struct Registered<'p> {
     marker: Call,
-    builder: Place<'p>,
+    pub builder: Place<'p>,
     extent: Span,
     /// How many sources had been read by then.
     read: usize,
@@ -205,10 +205,7 @@ impl<'p> Evaluator<'p> {
         words.retain(|word| dialect.documented_fields.contains(word) || dialect.method(word).is_some());
         let reason = if candidates.iter().all(|it| !it.declaration.is_definition) {
             let near = nearest(name, dialect.methods.iter().map(|method| method.name));
-            format!(
-                "the builder has no method `{name}`{}",
-                near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default()
-            )
+            format!("the builder has no method `{name}`{}", did_you_mean(near))
         } else if words.iter().any(|word| dialect.documented_fields.contains(word)) {
             format!("`{name}` reaches into the builder, which opdoc does not model")
         } else {

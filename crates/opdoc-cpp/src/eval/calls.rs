@@ -20,9 +20,11 @@ impl<'p> Evaluator<'p> {
         let span = path.span.to(self.span(tokens));
         if let (Some(Local::Place(this)), Some(name), SuffixKind::Call(arguments)) =
             (self.local("this"), path.word(), kind)
-            && let (Ok(Value::Pointer(builder)), Some(_)) = (this.peek(), self.program.dialect.method(name))
+            && let Ok(Value::Pointer(object)) = this.peek()
+            && self.local(name).is_none()
+            && self.has_method(&object, name)
         {
-            return self.call_method(builder, name, arguments, &(path.at..tokens.end));
+            return self.call_method(object, name, arguments, &(path.at..tokens.end));
         }
         let meaning = self.meaning(path);
         let arguments = match kind {
@@ -50,6 +52,16 @@ impl<'p> Evaluator<'p> {
     ) -> Operand<'p> {
         match callee {
             Value::Functions(overloads) => self.call_overloads(overloads, arguments, span),
+            Value::Closure(closure)
+                if closure.is_spent.as_ref().is_some_and(|is_spent| is_spent.replace(true)) =>
+            {
+                let operands = [arguments, vec![callee.clone().into()]].concat();
+                self.fail_call(
+                    Unknown::new("opdoc evaluates only the first call of a mutable lambda", span),
+                    &operands,
+                )
+            }
+            Value::Record(_) => self.call_functor(callee, arguments, span),
             Value::Closure(closure) => {
                 self.enter(closure.function, closure.context.clone(), &closure.captured, arguments, span)
             }
@@ -164,6 +176,7 @@ impl<'p> Evaluator<'p> {
                     None => evaluator.declare(parameter),
                 }
             }
+            evaluator.initialise_members(function, visible, span);
             let (list, dialect) = (&evaluator.context.unit.list, evaluator.program.dialect);
             let returned = match evaluator.block(
                 function
@@ -208,11 +221,16 @@ impl<'p> Evaluator<'p> {
         }
         let mut operands = self.operands(arguments);
         let values: Vec<_> = operands.iter().map(|operand| self.read(operand, span)).collect();
-        match self.read(&Operand::Place(receiver.clone()), span) {
+        // An iterator does not depend on what the elements hold.
+        let peeked = receiver.peek().ok().filter(|_| matches!(name, "begin" | "end"));
+        match peeked.unwrap_or_else(|| self.read(&Operand::Place(receiver.clone()), span)) {
             Value::Record(record)
                 if let Some(nth) = record.fields.iter().position(|(field, _)| *field == name) =>
             {
                 self.call(&record.fields[nth].1, operands, span)
+            }
+            Value::Record(_) if self.has_method(&receiver, name) => {
+                self.call_member(&receiver, name, operands, span)
             }
             Value::Unknown(cause)
                 if matches!(receiver.ty(), Ty::String | Ty::List(..) | Ty::Stream) && name != "swap" =>

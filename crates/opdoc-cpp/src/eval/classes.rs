@@ -1,20 +1,23 @@
-//! Classes, class templates, enums and aliases: their static members and their plain data.
+//! Classes, class templates, enums and aliases: what a name within one means.
 
+use std::hash::BuildHasher;
 use std::rc::Rc;
+
+use rustc_hash::FxBuildHasher;
 
 use super::memory::Place;
 use super::names::{Bindings, Context, Local, Meaning};
 use super::types::Ty;
-use super::value::{Record, Value};
+use super::value::Value;
 use super::{Evaluator, Outcome};
 use crate::linker::{Found, Reach};
 use crate::number::{IntType, Number, NumberType, Operator};
-use crate::syntax::{Initialiser, ParsedKind, Segment, TemplateArgument, TemplateParameter};
+use crate::syntax::{ParsedKind, Segment, TemplateArgument, TemplateParameter};
 use crate::unit::DeclarationKind;
 
 /// A class, with its template's parameters bound.
 pub struct Class<'p> {
-    found: Found<'p>,
+    pub found: Found<'p>,
     arguments: Vec<Local<'p>>,
     template: Bindings<'p>,
     outer: Option<Rc<Class<'p>>>,
@@ -182,24 +185,30 @@ impl<'p> Evaluator<'p> {
     }
 
     pub(super) fn member(&mut self, class: &Rc<Class<'p>>, segment: &'p Segment) -> Option<Meaning<'p>> {
-        let Found { unit, declaration } = class.found;
-        let own = unit.named(&segment.name).filter(|it| it.class == declaration.body);
-        let mut found: Vec<_> = own.map(|declaration| Found { unit, declaration }).collect();
+        let found = self.own_members(class, &segment.name);
         if found.is_empty() {
             return self.bases(class).iter().find_map(|base| self.member(base, segment));
         }
-        if found.iter().all(|it| !it.declaration.is_definition) {
+        Some(self.meaning_of(&found.into(), segment, Some(class.clone())))
+    }
+
+    /// The declarations of a name in a class's body, and their definitions outside it.
+    pub(super) fn own_members(&mut self, class: &Class<'p>, name: &str) -> Vec<Found<'p>> {
+        let Found { unit, declaration } = class.found;
+        let own = unit.named(name).filter(|it| it.class == declaration.body);
+        let mut found: Vec<_> = own.map(|declaration| Found { unit, declaration }).collect();
+        if found.iter().any(|it| !it.declaration.is_definition) {
             let is_its = |it: &Found| {
                 it.declaration.class.is_none()
                     && it.declaration.scope.last().is_some_and(|last| **last == *class.found.name())
             };
             let reaches = [Reach::Visible(self.root.file()), Reach::Beside(unit.file()), Reach::Anywhere];
-            let mut outside = reaches.into_iter().map(|reach| {
-                self.linker.find(reach, &segment.name).into_iter().filter(is_its).collect::<Vec<_>>()
-            });
+            let mut outside = reaches
+                .into_iter()
+                .map(|reach| self.linker.find(reach, name).into_iter().filter(is_its).collect::<Vec<_>>());
             found.extend(outside.find(|found| !found.is_empty()).unwrap_or_default());
         }
-        Some(self.meaning_of(&found.into(), segment, Some(class.clone())))
+        found
     }
 
     fn bases(&mut self, class: &Rc<Class<'p>>) -> Vec<Rc<Class<'p>>> {
@@ -236,11 +245,20 @@ impl<'p> Evaluator<'p> {
         let parsed = found.parsed(self.program);
         let context = Rc::new(self.bind_template(context, &parsed.template, &arguments));
         match &parsed.kind {
-            ParsedKind::Alias(name) | ParsedKind::Enum { underlying: Some(name), .. } => {
+            ParsedKind::Alias(name) => {
                 Meaning::Type(self.within(context, |evaluator| evaluator.resolve_type(name)))
             }
-            ParsedKind::Enum { .. } => {
-                Meaning::Type(Ty::Number(NumberType::Int(IntType { is_enum: true, ..IntType::INT })))
+            ParsedKind::Enum { underlying, .. } => {
+                let base =
+                    match underlying.as_ref().map(|name| self.within(context, |it| it.resolve_type(name))) {
+                        None => IntType::INT,
+                        Some(Ty::Number(NumberType::Int(base))) => base,
+                        Some(_) => {
+                            return Meaning::Nothing(format!("the type under `{}` is unknown", found.name()));
+                        }
+                    };
+                let enum_id = FxBuildHasher.hash_one((&found.declaration.scope, found.name())) as u32 | 1;
+                Meaning::Type(Ty::Number(NumberType::Int(IntType { enum_id, ..base })))
             }
             ParsedKind::Invalid(error) => Meaning::Nothing(error.reason.clone()),
             _ => Meaning::Nothing(format!("`{}` is not a type", found.name())),
@@ -271,60 +289,6 @@ impl<'p> Evaluator<'p> {
                 Value::unknown("this enumerator is too large", span)
             }
             _ => self.convert(value, &ty, span),
-        }
-    }
-
-    /// A struct of plain data, from the values of its first fields.
-    pub(super) fn aggregate(&mut self, class: &Rc<Class<'p>>, values: Vec<Value<'p>>) -> Outcome<Value<'p>> {
-        let Found { unit, declaration } = class.found;
-        let start = unit.declarations.partition_point(|it| it.name <= declaration.name);
-        let members = unit.declarations[start..].iter().take_while(|it| it.name < declaration.tokens.end);
-        let members =
-            members.filter(|it| it.class == declaration.body).map(|declaration| Found { unit, declaration });
-        let is_derived = !matches!(&class.found.parsed(self.program).kind, ParsedKind::Class { bases, .. } if bases.is_empty());
-        if is_derived
-            || members.clone().any(|it| {
-                it.declaration.kind == DeclarationKind::Statement || it.name() == class.found.name()
-            })
-        {
-            return Err(format!(
-                "`{}` has constructors, operators or bases, which opdoc does not evaluate",
-                class.found.name()
-            ));
-        }
-        self.check_depth()?;
-        self.check_budget()?;
-        self.draw_on(class.found);
-        let (mut fields, mut values) = (Vec::new(), values.into_iter());
-        for field in members.filter(|it| it.declaration.kind == DeclarationKind::Variable) {
-            let is_several = unit
-                .list
-                .outermost(field.declaration.name..field.declaration.tokens.end)
-                .any(|at| matches!(unit.list.text(at), "," | ":"));
-            let variable = match &field.parsed(self.program).kind {
-                ParsedKind::Variable(variable) if variable.ty.is_static => continue,
-                ParsedKind::Variable(variable)
-                    if !is_several && !variable.ty.is_reference && variable.extents.is_empty() =>
-                {
-                    variable
-                }
-                _ => return Err(format!("the field `{}` cannot be read", field.name())),
-            };
-            let context = Rc::new(self.context_of(field, Some(class.clone())));
-            let given = values.next();
-            let value = self.within(context, |evaluator| {
-                let ty = evaluator.resolve_type(&variable.ty);
-                match (given, &variable.initialiser) {
-                    (Some(value), _) => evaluator.convert(value, &ty, variable.span),
-                    (None, Initialiser::None) => evaluator.construct(&ty, Vec::new(), variable.span),
-                    (None, _) => evaluator.initial_value(variable, &ty),
-                }
-            });
-            fields.push((field.name(), value));
-        }
-        match values.next() {
-            None => Ok(Value::Record(Rc::new(Record { ty: Ty::Class(class.clone()), fields }))),
-            Some(_) => Err(format!("`{}` has fewer fields than this", class.found.name())),
         }
     }
 }

@@ -36,7 +36,11 @@ impl<'p> Evaluator<'p> {
                 Ty::Opaque(_),
             ) => value,
             (
-                value @ (Value::Closure(_) | Value::Functions(_) | Value::Adapted(_)),
+                value @ (Value::Closure(_)
+                | Value::Functions(_)
+                | Value::Adapted(_)
+                | Value::Record(_)
+                | Value::Library(_)),
                 Ty::Function(signature),
             ) => {
                 let converts =
@@ -83,7 +87,7 @@ impl<'p> Evaluator<'p> {
                 let [first, second] = [0, 1].map(|nth| self.convert(items[nth].clone(), &types[nth], span));
                 Ok(Value::pair(first, second))
             }
-            Ty::Class(class) => self.aggregate(class, items),
+            Ty::Class(class) => self.new_object(class, items.into_iter().map(Operand::Value).collect(), span),
             Ty::String if !items.is_empty() && items.iter().all(|item| matches!(item, Value::Number(_))) => {
                 strings::from_characters(&items).map(Value::string)
             }
@@ -121,6 +125,11 @@ impl<'p> Evaluator<'p> {
     pub(super) fn construct(&mut self, ty: &Ty<'p>, operands: Vec<Operand<'p>>, span: Span) -> Value<'p> {
         let arguments: Vec<_> = operands.iter().map(|operand| self.read(operand, span)).collect();
         let outcome = match arguments.iter().find(|argument| argument.cause().is_some()) {
+            _ if let Ty::Class(class) = ty
+                && !matches!(&*arguments, [only] if only.ty() == *ty || only.cause().is_some()) =>
+            {
+                self.new_object(class, operands.clone(), span)
+            }
             Some(unknown) if !matches!(ty, Ty::Builder) => Ok(unknown.clone()),
             _ => self.try_construct(ty, &arguments, span),
         };
@@ -139,7 +148,7 @@ impl<'p> Evaluator<'p> {
             (Ty::Number(ty), []) => Number::int(0).convert(*ty)?.into(),
             (Ty::CString | Ty::Pointer | Ty::Function(_), []) => Value::Null,
             (Ty::Stream, []) => Value::Stream(Rc::default()),
-            (Ty::Class(class), []) => self.aggregate(class, Vec::new())?,
+
             (Ty::Pair(types), []) => {
                 let [first, second] = [0, 1].map(|nth| self.construct(&types[nth], Vec::new(), span));
                 Value::pair(first, second)

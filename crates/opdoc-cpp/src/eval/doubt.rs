@@ -54,6 +54,30 @@ impl<'p> Evaluator<'p> {
         }
     }
 
+    /// A macro that was never defined can reach any variable in scope.
+    pub(super) fn doubt_all_locals(&mut self, cause: &Cause) {
+        for (_, local) in &self.locals[self.frame..] {
+            if let Local::Place(place) = local {
+                doubt_place(place, cause, 0);
+            }
+        }
+    }
+
+    /// A statement that starts like a builder call is the rest of a chain, cut off by a stray `;`.
+    pub(super) fn doubt_broken_chain(&mut self, start: usize, cause: &Cause) {
+        let first = self.context.unit.list.text(start);
+        if first == "." || self.program.dialect.method(first).is_some() {
+            let locals = self.locals[self.frame..].iter().filter_map(|(_, local)| match local {
+                Local::Place(place) => Some(place),
+                Local::Type(_) => None,
+            });
+            let builders = locals
+                .filter(|place| place.ty() == Ty::Builder)
+                .chain(self.registered.last().map(|it| &it.builder));
+            builders.for_each(|builder| builder.spoil(cause));
+        }
+    }
+
     /// These were handed to something unknown.
     pub(super) fn doubt_operands(&mut self, operands: &[Operand<'p>], cause: &Cause) {
         for operand in operands {
@@ -68,7 +92,7 @@ impl<'p> Evaluator<'p> {
 fn doubt_place<'p>(place: &Place<'p>, cause: &Cause, depth: usize) {
     let Ok(value) = place.peek() else { return };
     if !place.is_const {
-        place.spoil(cause);
+        place.escape(cause);
     }
     doubt_reachable(&value, cause, depth + 1);
 }

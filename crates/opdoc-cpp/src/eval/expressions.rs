@@ -7,7 +7,7 @@ use super::Evaluator;
 use super::memory::Place;
 use super::names::{Local, Meaning};
 use super::types::{Container, Ty};
-use super::value::{Closure, Operand, Value};
+use super::value::{Closure, Operand, Record, Value};
 use crate::number::{Number, NumberType, Operator, Sign};
 use crate::syntax::{Expr, ExprKind, Lambda, Suffix, SuffixKind};
 
@@ -54,6 +54,14 @@ impl<'p> Evaluator<'p> {
             ExprKind::Braces(items) => {
                 Value::list(Container::Braces, Ty::Any, items.iter().map(|item| self.value(item)).collect())
             }
+            ExprKind::Designated(name, value) => {
+                let fields = vec![(&**name, self.value(value))];
+                Value::Record(Rc::new(Record { ty: Ty::Any, fields, types: [].into() }))
+            }
+            ExprKind::New(made) => {
+                let object = Self::materialise(self.value(made).into());
+                self.referrers.keep(Value::Pointer(object))
+            }
             ExprKind::Cast(parts) => {
                 let (ty, operand) = (self.resolve_type(&parts.0), self.evaluate(&parts.1));
                 if parts.0.is_reference {
@@ -87,7 +95,12 @@ impl<'p> Evaluator<'p> {
             ExprKind::Binary(first, rest) => return self.chain(first, rest),
             ExprKind::Assign(operator, parts) => {
                 let (value, target) = (self.value(&parts[1]), self.evaluate(&parts[0]));
-                return self.assign(target, *operator, value, tokens);
+                let own = self.overloaded(
+                    parts[0].tokens.end,
+                    &[target.clone(), value.clone().into()],
+                    self.span(tokens),
+                );
+                return own.unwrap_or_else(|| self.assign(target, *operator, value, tokens));
             }
             ExprKind::Ternary(parts) => return self.ternary(parts, tokens),
             ExprKind::Postfix(base, suffixes) => return self.postfix(base, suffixes),
@@ -99,7 +112,11 @@ impl<'p> Evaluator<'p> {
     }
 
     fn unary(&mut self, sign: Sign, operand: &'p Expr) -> Value<'p> {
-        let outcome = match self.value(operand) {
+        let (value, span) = (self.value(operand), self.span(&operand.tokens));
+        if let Some(result) = self.overloaded(operand.tokens.start - 1, &[value.clone().into()], span) {
+            return self.read(&result, span);
+        }
+        let outcome = match value {
             unknown @ Value::Unknown(_) => Ok(unknown),
             value if sign == Sign::Not => value.is_true().map(|flag| Value::bool(!flag)),
             value => value.as_number().and_then(|number| Ok(number.unary(sign)?.into())),
@@ -116,7 +133,7 @@ impl<'p> Evaluator<'p> {
                     NumberType::Double => 8,
                 }),
                 Value::List(list) if list.container == Container::Array => list.items.iter().map(bytes).sum(),
-                Value::String(_) => Some(32),
+
                 _ => None,
             }
         }
@@ -243,6 +260,7 @@ impl<'p> Evaluator<'p> {
             {
                 Operand::Place(owner.child(nth))
             }
+            Ok(Value::String(_)) if name == "npos" => Value::from(Number::NO_POSITION).into(),
             Ok(Value::Builder(_)) => {
                 owner
                     .spoil(&Rc::new(Unknown::new(format!("`.{name}` lacks its `(...)`"), self.span(tokens))));
@@ -264,19 +282,29 @@ impl<'p> Evaluator<'p> {
                 *place = Place::new(
                     place.peek().unwrap_or_else(|reason| Value::unknown(reason, span)),
                     place.ty(),
-                    true,
+                    place.is_const || !lambda.is_mutable,
                 );
             }
         }
         for capture in &lambda.captures {
             if let Some(expr) = &capture.value {
                 let operand = self.evaluate(expr);
-                let place =
-                    self.initialise(&Ty::Any, capture.by_reference, !capture.by_reference, operand, span);
+                let place = self.initialise(
+                    &Ty::Any,
+                    capture.by_reference,
+                    !capture.by_reference && !lambda.is_mutable,
+                    operand,
+                    span,
+                );
                 captured.push((&capture.name, Local::Place(place)));
             }
         }
-        let closure = Closure { function: &lambda.function, context: self.context.clone(), captured };
+        let closure = Closure {
+            is_spent: lambda.is_mutable.then(Default::default),
+            function: &lambda.function,
+            context: self.context.clone(),
+            captured,
+        };
         self.referrers.keep(Value::Closure(Rc::new(closure)))
     }
 

@@ -11,23 +11,32 @@ use super::{Evaluator, Outcome, algorithms, strings};
 use crate::number::{IntType, Number, NumberType, Operator, Sign};
 use crate::syntax::{Segment, is_arithmetic_word};
 
-const FUNCTIONS: [&str; 22] = [
+const FUNCTIONS: [&str; 31] = [
     "abs",
+    "back_inserter",
     "begin",
     "ceil",
     "end",
     "floor",
     "forward",
+    "isalnum",
+    "isalpha",
     "isdigit",
     "islower",
+    "isspace",
     "isupper",
     "make_pair",
     "max",
     "min",
     "move",
+    "round",
+    "setfill",
     "setprecision",
+    "setw",
     "size",
     "sqrt",
+    "stoi",
+    "stol",
     "strcmp",
     "strlen",
     "swap",
@@ -35,7 +44,6 @@ const FUNCTIONS: [&str; 22] = [
     "tolower",
     "toupper",
 ];
-const MANIPULATORS: [&str; 4] = ["endl", "fixed", "boolalpha", "noboolalpha"];
 
 /// These are variadic templates where they are defined, so the supplied definitions are passed over.
 pub fn is_native(name: &str) -> bool {
@@ -78,7 +86,8 @@ pub fn value(name: &str) -> Option<Value<'_>> {
     let is_function = FUNCTIONS.contains(&name)
         || algorithms::NAMES.contains(&name)
         || matches!(name, "MakeString" | "StrCat" | "StrAppend" | "ReplaceAll");
-    let manipulator = MANIPULATORS.into_iter().find(|it| *it == name).map(|name| Value::Manipulator(name, 0));
+    let manipulator =
+        streams::MANIPULATORS.into_iter().find(|it| *it == name).map(|name| Value::Manipulator(name, 0));
     manipulator.or(is_function.then_some(Value::Library(name)))
 }
 
@@ -129,6 +138,27 @@ fn pure<'p>(name: &str, arguments: &[Value<'p>]) -> Outcome<Value<'p>> {
         ("to_string", [Value::Number(number)]) => Value::string(streams::fixed(number.to_f64(), 6)?),
         ("make_pair", [first, second]) => Value::pair(first.clone(), second.clone()),
         ("setprecision", [digits]) => Value::Manipulator("setprecision", digits.as_position(100)?),
+        ("setw", [width]) => Value::Manipulator("setw", width.as_position(1000)?),
+        ("setfill", [character]) => Value::Manipulator("setfill", character.as_position(127)?),
+        ("stoi" | "stol", [text]) => {
+            let (text, ty) = (
+                text.as_text()?.trim_ascii_start(),
+                if name == "stoi" { IntType::INT } else { IntType::LONG },
+            );
+            let end = text
+                .char_indices()
+                .find(|(at, it)| !it.is_ascii_digit() && (*at > 0 || !"+-".contains(*it)))
+                .map_or(text.len(), |(at, _)| at);
+            Number::Int(
+                text[..end].parse().ok().filter(|int| ty.holds(*int)).ok_or("this throws an exception")?,
+                ty,
+            )
+            .into()
+        }
+        ("round", [Value::Number(Number::Double(value))]) => Number::Double(value.round()).into(),
+        ("isalpha", [Value::Number(number)]) => Value::bool(byte(number)?.is_ascii_alphabetic()),
+        ("isalnum", [Value::Number(number)]) => Value::bool(byte(number)?.is_ascii_alphanumeric()),
+        ("isspace", [Value::Number(number)]) => Value::bool(matches!(byte(number)?, b' ' | 9..=13)),
         ("size", [container]) => Number::size(container.length()?).into(),
         ("strlen", [Value::CString(text)]) => Number::size(text.len()).into(),
         ("strcmp", [Value::CString(a), Value::CString(b)]) => {
@@ -180,6 +210,9 @@ impl<'p> Evaluator<'p> {
                 values[0]
                     .length()
                     .map(|length| Value::Iterator(place.clone(), if name == "end" { length } else { 0 }))
+            }
+            ("back_inserter", [Operand::Place(place)], _) => {
+                Ok(Value::Iterator(place.clone(), algorithms::APPENDS))
             }
             ("swap", [Operand::Place(a), Operand::Place(b)], _) => {
                 self.write(a, values[1].clone(), span);

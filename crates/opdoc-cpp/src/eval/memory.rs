@@ -7,7 +7,7 @@ use opdoc_source::{Span, Unknown};
 
 use super::names::Local;
 use super::strings::with_byte;
-use super::types::Ty;
+use super::types::{Container, Ty};
 use super::value::{Cause, Operand, Value};
 use super::{Evaluator, Outcome};
 use crate::number::Number;
@@ -20,6 +20,7 @@ pub struct Slot<'p> {
     ty: Ty<'p>,
     /// A global or static, which code that is never evaluated can reach as well.
     is_shared: Cell<bool>,
+    has_escaped: Cell<bool>,
     read_at: Cell<u64>,
     written_at: Cell<u64>,
 }
@@ -35,9 +36,9 @@ pub struct Place<'p> {
 impl<'p> Place<'p> {
     pub fn new(value: Value<'p>, ty: Ty<'p>, is_const: bool) -> Self {
         let ty = if matches!(ty, Ty::Any) { value.ty() } else { ty };
-        let (read_at, written_at, is_shared) = Default::default();
+        let (read_at, written_at, is_shared, has_escaped) = Default::default();
         Self {
-            slot: Rc::new(Slot { value: value.into(), ty, is_shared, read_at, written_at }),
+            slot: Rc::new(Slot { value: value.into(), ty, is_shared, has_escaped, read_at, written_at }),
             path: Vec::new(),
             is_const,
         }
@@ -84,10 +85,29 @@ impl<'p> Place<'p> {
 
     /// What a value must be converted to in order to be stored here.
     pub fn ty(&self) -> Ty<'p> {
-        if self.path.is_empty() {
-            self.slot.ty.clone()
-        } else {
-            self.peek().map_or(Ty::Void, |value| value.ty())
+        let Some((last, outer)) = self.path.split_last() else { return self.slot.ty.clone() };
+        match (Self { path: outer.to_vec(), ..self.clone() }).peek() {
+            Ok(Value::Record(record)) if *last < record.types.len() => record.types[*last].clone(),
+            _ => self.peek().map_or(Ty::Void, |value| value.ty()),
+        }
+    }
+
+    pub fn is_bit(&self) -> bool {
+        let bits = Ty::List(Container::Vector, Rc::new(Value::bool(true).ty()));
+        self.path
+            .split_last()
+            .is_some_and(|(_, outer)| Self { path: outer.to_vec(), ..self.clone() }.ty() == bits)
+    }
+
+    pub fn was_written(&self) -> bool {
+        self.slot.written_at.get() > 0
+    }
+
+    /// Code that cannot be followed has had this variable, and may have kept a reference to it.
+    pub fn escape(&self, cause: &Cause) {
+        self.spoil(cause);
+        if !matches!(self.slot.ty, Ty::Builder) {
+            self.slot.has_escaped.set(true);
         }
     }
 
@@ -198,7 +218,7 @@ impl<'p> Evaluator<'p> {
                 .into())
         } else {
             let mut root = slot.value.borrow_mut();
-            if let Some(cause) = root.cause().filter(|_| !place.path.is_empty()) {
+            if let Some(cause) = root.cause().filter(|_| !place.path.is_empty() || slot.has_escaped.get()) {
                 return Err(cause.clone());
             }
             descend(&mut root, &place.path, &mut copied, change)

@@ -119,6 +119,9 @@ impl<'p> Evaluator<'p> {
                 return member;
             }
         }
+        if let Some(same) = self.is_same_type(&path.segments[..length]) {
+            return Meaning::Operand(Value::bool(same).into());
+        }
         if let Some(ty) = self.builtin_type(path, last) {
             return Meaning::Type(ty);
         } else if is_standard
@@ -153,7 +156,7 @@ impl<'p> Evaluator<'p> {
         };
         let value = match (owner, &*last.name) {
             (Ty::Class(class), _) => return self.member(&class, last),
-            (Ty::String, "npos") => Number::Int(u64::MAX.into(), crate::number::IntType::SIZE).into(),
+            (Ty::String, "npos") => Number::NO_POSITION.into(),
             (Ty::Limits(ty), name) => Value::Adapted(Rc::new((library::limit(ty, name)?.into(), [].into()))),
             _ => return None,
         };

@@ -24,17 +24,29 @@ impl<'p> Evaluator<'p> {
                 }
                 (Operator::And | Operator::Or, left) => self.logical(*operator, &left, right, span),
                 (Operator::ShiftLeft, Operand::Place(stream)) if stream.ty() == Ty::Stream => {
-                    let item = self.value(right);
-                    self.stream_insert(&stream, &item, span);
+                    let operands = [Operand::Place(stream.clone()), self.evaluate(right)];
+                    match self.overloaded(right.tokens.start - 1, &operands, span) {
+                        Some(Operand::Value(Value::Unknown(cause))) => stream.spoil(&cause),
+                        Some(_) => {}
+                        None => {
+                            let item = self.read(&operands[1], span);
+                            self.stream_insert(&stream, &item, span);
+                        }
+                    }
                     Operand::Place(stream)
                 }
                 (_, left) => {
                     // Moving a plain value on lets a chain of `+` append in place.
                     let left = if let Operand::Value(value) = left { value } else { self.read(&left, span) };
-                    let right =
+                    let evaluated =
                         self.unordered(Some(start), std::iter::once(right), |it, _, expr| it.evaluate(expr));
-                    let right = self.read(&right[0], span);
-                    self.operate(*operator, left, right, span).into()
+                    let value = self.read(&evaluated[0], span);
+                    let own = self.overloaded(
+                        right.tokens.start - 1,
+                        &[left.clone().into(), value.clone().into()],
+                        span,
+                    );
+                    own.unwrap_or_else(|| self.operate(*operator, left, value, span).into())
                 }
             };
         }
@@ -69,7 +81,15 @@ impl<'p> Evaluator<'p> {
     ) -> Value<'p> {
         let copied = if left.is_shared() || operator != Operator::Add { left.weight() } else { 0 };
         self.spend(copied + right.weight());
-        apply(operator, left, right).unwrap_or_else(|reason| Value::unknown(reason, span))
+        // What is written through a pointer that has become unknown could land anywhere in its container.
+        let is_pointer = |value: &&Value| matches!(value, Value::Iterator(..) | Value::Pointer(_));
+        let pointers: Vec<Operand> =
+            [&left, &right].into_iter().filter(is_pointer).cloned().map(Operand::Value).collect();
+        let result = apply(operator, left, right).unwrap_or_else(|reason| Value::unknown(reason, span));
+        if let Some(cause) = result.cause() {
+            self.doubt_operands(&pointers, cause);
+        }
+        result
     }
 }
 
@@ -96,6 +116,14 @@ fn apply<'p>(operator: Operator, left: Value<'p>, right: Value<'p>) -> Outcome<V
         {
             let copy = super::Place::new(Value::List(list), Ty::Any, true);
             Value::Iterator(copy, usize::try_from(by).map_err(|_| "this moves out of range")?)
+        }
+        (Operator::Add, Value::CString(text), Value::Number(Number::Int(by, IntType { bits: 32.., .. }))) => {
+            let rest =
+                usize::try_from(by).ok().and_then(|by| text.get(by..)).ok_or("this moves out of range")?;
+            Value::CString(Arc::new(text.slice(text.range_of(rest))))
+        }
+        (Operator::Equal | Operator::NotEqual, Value::Pointer(a), Value::Pointer(b)) if a.ty() == b.ty() => {
+            Value::bool(a.is_same(&b) == (operator == Operator::Equal))
         }
         (Operator::Subtract, Value::Iterator(a, from), Value::Iterator(b, to)) if a.is_same(&b) => {
             Number::Int(from as i128 - to as i128, IntType::LONG).into()

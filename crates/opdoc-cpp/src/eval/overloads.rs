@@ -2,13 +2,15 @@
 
 use std::rc::Rc;
 
+use opdoc_source::Span;
+
 use super::classes::{Class, all_same};
 use super::names::{Context, Local, same_tokens};
 use super::types::{Container, Ty};
-use super::value::Value;
+use super::value::{Operand, Value};
 use super::{Evaluator, Outcome};
-use crate::linker::Found;
-use crate::number::{IntType, NumberType};
+use crate::linker::{Found, Reach};
+use crate::number::{IntType, Number, NumberType};
 use crate::syntax::{Expr, Function, Initialiser, ParsedKind};
 
 /// A function's name, before a call picks one.
@@ -30,6 +32,8 @@ pub struct Candidate<'p> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Fit {
     Exact,
+    /// An enum as the type under it.
+    Underlying,
     Promotion,
     Conversion,
     Constructor,
@@ -37,7 +41,8 @@ enum Fit {
 
 /// `Err` if the evaluator cannot tell; `None` if it does not suit.
 fn fit<'p>(value: &Value<'p>, ty: &Ty<'p>) -> Outcome<Option<Fit>> {
-    let is_callable = matches!(value, Value::Closure(_) | Value::Functions(_) | Value::Null);
+    let is_callable =
+        matches!(value, Value::Closure(_) | Value::Functions(_) | Value::Null | Value::Record(_));
     Ok(match (value, ty) {
         (Value::Unknown(cause), _) => return Err(cause.reason.clone()),
         (_, Ty::Opaque(name)) => {
@@ -54,7 +59,11 @@ fn fit<'p>(value: &Value<'p>, ty: &Ty<'p>) -> Outcome<Option<Fit>> {
             _ => return Err("these braces suit several overloads".into()),
         },
         _ if *ty == Ty::Any || value.ty() == *ty => Some(Fit::Exact),
-        (Value::Number(_), Ty::Number(NumberType::Int(IntType { is_enum: true, .. }))) => None,
+        (Value::Number(_), Ty::Number(NumberType::Int(IntType { enum_id: 1.., .. }))) => None,
+        (
+            Value::Number(Number::Int(_, from @ IntType { enum_id: 1.., .. })),
+            Ty::Number(NumberType::Int(to)),
+        ) if (from.bits, from.signed) == (to.bits, to.signed) => Some(Fit::Underlying),
         (Value::Number(number), Ty::Number(to)) => {
             let promoted = if number.ty() == NumberType::Float {
                 NumberType::Double
@@ -72,6 +81,7 @@ fn fit<'p>(value: &Value<'p>, ty: &Ty<'p>) -> Outcome<Option<Fit>> {
         (Value::CString(_) | Value::Null, Ty::String) | (Value::Record(_), Ty::Pair(_)) => {
             Some(Fit::Constructor)
         }
+        (_, Ty::Class(_)) => return Err("opdoc does not rank conversions by a constructor".into()),
         (_, Ty::Function(_)) if is_callable => Some(Fit::Constructor),
         (Value::List(list), Ty::List(container, element))
             if list.container == *container && **element == Ty::Any =>
@@ -124,6 +134,52 @@ impl<'p> Evaluator<'p> {
         self.within(context.clone(), |it| {
             function.parameters.iter().map(|parameter| ty(it, parameter)).collect()
         })
+    }
+
+    /// Applies the user's own operator, if one takes these operands. `at` is the operator's token.
+    pub(super) fn overloaded(
+        &mut self,
+        at: usize,
+        operands: &[Operand<'p>],
+        span: Span,
+    ) -> Option<Operand<'p>> {
+        let value = |operand: &Operand<'p>| match operand {
+            Operand::Value(value) => value.clone(),
+            Operand::Place(place) => place.peek().unwrap_or(Value::Void),
+        };
+        let is_users = |value: &Value| {
+            matches!(
+                value,
+                Value::Number(Number::Int(_, IntType { enum_id: 1.., .. }))
+                    | Value::Record(_)
+                    | Value::List(_)
+            )
+        };
+        let values: Vec<_> = operands.iter().map(value).collect();
+        let is_mixed =
+            matches!(*values, [Value::String(_), Value::Number(_)] | [Value::Number(_), Value::String(_)]);
+        if !is_mixed && !values.iter().any(is_users) {
+            return None;
+        }
+        let unit = self.context.unit;
+        let mut candidates = self.linker.find(Reach::Visible(unit.file()), "operator");
+        candidates.retain(|it| {
+            it.declaration.class.is_none() && it.unit.list.text(it.declaration.name + 1) == unit.list.text(at)
+        });
+        candidates.retain(|found| {
+            let ParsedKind::Function(function) = &found.parsed(self.program).kind else { return false };
+            let context = Rc::new(self.function_context(*found, &self.overloads_of(*found)));
+            let types = self.parameter_types(function, &context);
+            // Where an operand needs converting, the built-in operator is at least as good.
+            let suits = |(value, ty): (&Value<'p>, &Ty<'p>)| match fit(value, ty) {
+                Ok(Some(Fit::Exact)) => true,
+                Ok(Some(_)) => !is_users(value) && !is_mixed,
+                _ => false,
+            };
+            types.len() == values.len() && values.iter().zip(&types).all(suits)
+        });
+        let overloads = Overloads { candidates: candidates.into(), arguments: Vec::new(), class: None };
+        (!overloads.candidates.is_empty()).then(|| self.call_overloads(&overloads, operands.to_vec(), span))
     }
 
     /// The result type that every overload declares.

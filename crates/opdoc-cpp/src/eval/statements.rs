@@ -62,7 +62,17 @@ impl<'p> Evaluator<'p> {
     fn perform(&mut self, Statement { kind, tokens }: &'p Statement) -> Flow<'p> {
         let (outcome, exits): (_, &[&str]) = match kind {
             StatementKind::Expression(expr) => {
-                self.evaluate(expr);
+                let list = &self.context.unit.list;
+                let is_macro = list.kind(tokens.start) == crate::token::Kind::Name
+                    && !list.text(tokens.start).contains(char::is_lowercase);
+                if let Operand::Value(Value::Unknown(cause)) = self.evaluate(expr)
+                    && cause.span == list.span(tokens.start..tokens.start + 1)
+                {
+                    if is_macro {
+                        self.doubt_all_locals(&cause);
+                    }
+                    self.doubt_broken_chain(tokens.start, &cause);
+                }
                 return Flow::Next;
             }
             StatementKind::Variables(variables) => {
@@ -108,6 +118,7 @@ impl<'p> Evaluator<'p> {
     /// A statement that could not be parsed may declare names, which then hide those further out.
     fn unreadable(&mut self, tokens: Range<usize>, cause: Cause) -> Flow<'p> {
         let flow = self.uncertain(tokens.clone(), cause.clone(), &["return", "break", "continue"]);
+        self.doubt_broken_chain(tokens.start, &cause);
         let list = &self.context.unit.list;
         let is_declared = |at: &usize| {
             list.kind(*at) == crate::token::Kind::Name

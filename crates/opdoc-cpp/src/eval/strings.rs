@@ -126,7 +126,7 @@ fn inspect<'p>(text: &Arc<Text>, name: &str, arguments: &[Value<'p>]) -> Outcome
             _,
         ) => {
             let found = search(text.as_bytes(), name, arguments)?;
-            Number::Int(found.map_or(u64::MAX.into(), |at| at as i128), IntType::SIZE).into()
+            found.map_or(Number::NO_POSITION, Number::size).into()
         }
         ("starts_with", [part]) => Value::bool(text.starts_with(piece(part)?.as_str())),
         ("ends_with", [part]) => Value::bool(text.ends_with(piece(part)?.as_str())),
@@ -183,10 +183,7 @@ impl<'p> Evaluator<'p> {
     ) -> Operand<'p> {
         let is_change =
             name == "+=" || super::MUTATING_METHODS.contains(&name) && !matches!(name, "begin" | "data");
-        let text = match (
-            self.read(&Operand::Place(place.clone()), span),
-            arguments.iter().find_map(Value::cause),
-        ) {
+        let text = match (place.peek().unwrap_or(Value::Void), arguments.iter().find_map(Value::cause)) {
             (Value::String(text), None) => text,
             (Value::String(_), Some(cause)) => {
                 let target = Operand::Place(place);
@@ -200,6 +197,15 @@ impl<'p> Evaluator<'p> {
         if let Some(position) = self.position_method(&place, text.len(), name, arguments, span) {
             return position;
         } else if !is_change {
+            // A view is held as a string, and only a shortened one's `data()` would show the difference.
+            let unit = self.context.unit;
+            if name == "data"
+                && unit.list.file.text().contains("string_view")
+                && unit.list.file.text().contains("substr")
+            {
+                return Value::unknown("opdoc does not follow where a shortened view's `data()` ends", span)
+                    .into();
+            }
             self.spend(if matches!(name, "size" | "length" | "empty") { 0 } else { text.len() / 256 });
             let result =
                 inspect(&text, name, arguments).and_then(|result| result.ok_or_else(|| unsupported(name)));

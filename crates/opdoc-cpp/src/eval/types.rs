@@ -75,7 +75,10 @@ impl<'p> Evaluator<'p> {
         }
         let ty = match (self.meaning(&name.path), name.pointers) {
             (Meaning::Type(Ty::Any), _) => Ty::Any,
-            (Meaning::Type(Ty::Number(NumberType::Int(IntType::CHAR))), 1) => Ty::CString,
+            (Meaning::Type(Ty::Number(NumberType::Int(IntType::CHAR))), 1) if !name.is_function_pointer => {
+                Ty::CString
+            }
+            _ if name.is_function_pointer => Ty::Function([].into()),
             (_, 1..) => Ty::Pointer,
             (Meaning::Type(ty), _) => ty,
             _ => Ty::Opaque(name.path.to_string().into()),
@@ -129,6 +132,20 @@ impl<'p> Evaluator<'p> {
             },
             name => Ty::Number(number_type(name)?),
         })
+    }
+
+    /// `std::is_same_v<A, B>` or `std::is_same<A, B>::value`, where both types are told apart by more than a name.
+    pub(super) fn is_same_type(&mut self, segments: &'p [Segment]) -> Option<bool> {
+        let names: Vec<&str> = segments.iter().map(|segment| &*segment.name).collect();
+        let (["std", "is_same_v"] | ["std", "is_same", "value"]) = *names else { return None };
+        let [TemplateArgument::Type(a), TemplateArgument::Type(b)] = segments[1].arguments.as_deref()? else {
+            return None;
+        };
+        let types = [a, b].map(|name| self.resolve_type(name));
+        types
+            .iter()
+            .all(|ty| matches!(ty, Ty::Number(_) | Ty::String | Ty::CString | Ty::Class(_)))
+            .then(|| types[0] == types[1])
     }
 
     pub(super) fn template_argument(&mut self, argument: &'p TemplateArgument) -> Local<'p> {

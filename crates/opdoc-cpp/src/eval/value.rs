@@ -53,9 +53,13 @@ pub struct List<'p> {
 pub struct Record<'p> {
     pub ty: Ty<'p>,
     pub fields: Vec<(&'p str, Value<'p>)>,
+    /// The fields' types, which a field that is yet to be set does not show.
+    pub types: Rc<[Ty<'p>]>,
 }
 
 pub struct Closure<'p> {
+    /// For a mutable lambda, whether it has been called. Its copies share their captures, which is only right until then.
+    pub is_spent: Option<std::cell::Cell<bool>>,
     pub function: &'p Function,
     pub context: Rc<Context<'p>>,
     pub captured: Vec<(&'p str, Local<'p>)>,
@@ -98,8 +102,12 @@ impl<'p> Value<'p> {
     }
 
     pub fn pair(first: Self, second: Self) -> Self {
-        let ty = Ty::Pair(Rc::new([first.ty(), second.ty()]));
-        Self::Record(Rc::new(Record { ty, fields: vec![("first", first), ("second", second)] }))
+        let types = Rc::new([first.ty(), second.ty()]);
+        Self::Record(Rc::new(Record {
+            ty: Ty::Pair(types.clone()),
+            types,
+            fields: vec![("first", first), ("second", second)],
+        }))
     }
 
     pub fn cause(&self) -> Option<&Cause> {

@@ -53,7 +53,10 @@ impl<'p> Evaluator<'p> {
         if let Operand::Place(place) = &operand {
             let own = place.ty();
             let is_opaque = |ty: &Ty| matches!(ty, Ty::Any | Ty::Opaque(_));
-            if is_reference && (!is_const || own == *ty || matches!(ty, Ty::Any) || is_opaque(&own)) {
+            // An element of a `vector<bool>` is a proxy, which `auto` does not copy.
+            if (is_reference || *ty == Ty::Any && place.is_bit())
+                && (!is_const || own == *ty || matches!(ty, Ty::Any) || is_opaque(&own))
+            {
                 return place.with_const(is_const);
             } else if matches!(own, Ty::List(Container::Array, _)) && matches!(ty, Ty::Any | Ty::Pointer) {
                 return Place::new(Value::Iterator(place.clone(), 0), Ty::Pointer, is_const);

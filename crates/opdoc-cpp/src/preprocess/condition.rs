@@ -15,6 +15,7 @@ impl Preprocessor<'_> {
     /// Whether the condition of an `if`, `ifdef` or `ifndef` holds.
     pub(super) fn holds(&mut self, keyword: &str, file: &SourceFile, line: &[Token], span: Span) -> bool {
         let text = |at: usize| line.get(at).map_or("", |token| &file.text()[token.span.range()]);
+        self.last_undefined = None;
         if keyword != "if" {
             return self.is_defined(text(0)) == (keyword == "ifdef");
         }
@@ -46,6 +47,7 @@ impl Preprocessor<'_> {
             self.result.macros.find(name).is_some() || self.program.dialect.marker(name).is_some();
         if !is_defined {
             self.result.tested.insert(name.into());
+            self.last_undefined = Some(name.into());
         }
         is_defined
     }
@@ -65,6 +67,7 @@ impl Preprocessor<'_> {
                 name => {
                     self.result.tested.insert(name.into());
                     let is_version = compares && name.contains("VERSION");
+                    self.last_undefined = Some(name.into());
                     if is_version {
                         let message =
                             format!("`{name}` is taken as the newest version; define it to choose another");

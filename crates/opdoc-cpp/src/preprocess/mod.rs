@@ -9,7 +9,7 @@ mod macros;
 
 use std::sync::Arc;
 
-use opdoc_source::{Diagnostic, FileId, SourceFile, Span};
+use opdoc_source::{Diagnostic, FileId, SourceFile, Span, paths};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use macros::{Macro, MacroTable};
@@ -61,6 +61,8 @@ struct Condition {
     is_settled: bool,
     /// The assumptions that its branches made, by their place among all.
     assumed: Vec<usize>,
+    /// An undefined macro that its `#if` tested, until a registration that this hides has been noted.
+    undefined: Option<Arc<str>>,
 }
 
 struct Preprocessor<'a> {
@@ -72,6 +74,7 @@ struct Preprocessor<'a> {
     conditions: Vec<Condition>,
     /// Names that this file itself has defined.
     own: Vec<Arc<str>>,
+    last_undefined: Option<Arc<str>>,
     /// Macro bodies as tokens of `list`, by the macro's address.
     bodies: FxHashMap<usize, (Arc<Macro>, Arc<[Token]>)>,
     expansion: expand::State,
@@ -103,6 +106,7 @@ pub fn run(
         sources: Vec::new(),
         conditions: Vec::new(),
         own: Vec::new(),
+        last_undefined: None,
         bodies: FxHashMap::default(),
         expansion: expand::State::default(),
     };
@@ -133,14 +137,13 @@ impl<'a> Preprocessor<'a> {
 
     /// Copies tokens up to the next that may start a directive or a macro. Most of a file goes this way.
     fn copy_plain_tokens(&mut self) {
-        let is_active = self.is_active();
-        let [source] = self.sources.as_mut_slice() else { return };
+        let (true, [source]) = (self.is_active(), self.sources.as_mut_slice()) else { return };
         let (text, mut token) = (source.file.text(), source.peeked);
         loop {
             match token.kind {
                 Kind::End => break,
                 Kind::Operator if token.has(Token::STARTS_LINE) => break,
-                _ if !is_active => {}
+
                 Kind::Name if self.result.macros.find(&text[token.span.range()]).is_some() => break,
                 _ => self.list.tokens.push(token),
             }
@@ -166,6 +169,16 @@ impl<'a> Preprocessor<'a> {
                 self.directive(file, token.span, &line);
             } else if self.is_active() {
                 return Some(if is_inlined { self.list.respell(token, text()) } else { token });
+            } else if token.kind == Kind::Name
+                && token.has(Token::STARTS_LINE)
+                && self.program.dialect.marker(text()).is_some()
+                && let Some(name) =
+                    self.conditions.last_mut().and_then(|condition| condition.undefined.take())
+            {
+                let message = format!(
+                    "this is left out, since `{name}` is not defined; add it with `--define` or the `define` setting"
+                );
+                self.result.diagnostics.push(Diagnostic::note("left-out", message, token.span));
             }
         }
     }
@@ -183,6 +196,7 @@ impl<'a> Preprocessor<'a> {
                     is_active,
                     is_settled: is_active || !is_reached,
                     assumed: (known..self.result.assumptions.len()).collect(),
+                    undefined: self.last_undefined.take().filter(|_| !is_active),
                 });
             }
             keyword @ ("elif" | "elifdef" | "elifndef" | "else" | "endif") => {
@@ -208,6 +222,7 @@ impl<'a> Preprocessor<'a> {
                         is_active,
                         is_settled: is_settled || is_active,
                         assumed,
+                        undefined: None,
                     });
                 }
             }
@@ -245,6 +260,15 @@ impl<'a> Preprocessor<'a> {
         if self.depth + self.sources.len() > limits::NESTING {
             let message = format!("includes nest past the limit of {}", limits::NESTING);
             return self.result.diagnostics.push(Diagnostic::error("limit", message, span));
+        }
+        let registers =
+            |it: &Arc<Macro>| it.body.iter().any(|(_, word)| program.dialect.marker(word).is_some());
+        if header.is_none()
+            && matches!(paths::extension(path), "def" | "inc" | "inl")
+            && self.result.macros.own().values().any(registers)
+        {
+            let message = format!("`{path}` may list operators, but is not among the supplied files");
+            self.result.diagnostics.push(Diagnostic::error("unresolved", message, span));
         }
         if let Some(header) = header.filter(|header| !program.reaches(header, self.list.file.id())) {
             let unit = program.unit_at_depth(header, self.depth + self.sources.len());

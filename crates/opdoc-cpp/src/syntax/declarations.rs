@@ -26,7 +26,13 @@ impl Parser<'_> {
     }
 
     pub(super) fn declarator(&mut self, base: (TypeName, bool)) -> Parse<Variable> {
-        let ty = self.indirections(base);
+        let mut ty = self.indirections(base);
+        // `(*name)(parameters)`
+        ty.is_function_pointer = self.text() == "("
+            && self.text_ahead(1) == "*"
+            && self.text_ahead(3) == ")"
+            && self.text_ahead(4) == "(";
+        self.at += 2 * usize::from(ty.is_function_pointer);
         let start = self.at;
         let is_destructured = self.text() == "[" && ty.path.word() == Some("auto");
         let names = match self.kind() {
@@ -51,6 +57,10 @@ impl Parser<'_> {
 
     fn after_name(&mut self) -> Parse<(Vec<Option<Expr>>, Initialiser)> {
         let mut extents = Vec::new();
+        // The rest of a function pointer's declarator.
+        if self.eat(")") {
+            self.skip();
+        }
         self.qualifiers();
         while self.text() == "[" && extents.len() < 8 {
             extents.push(
@@ -122,7 +132,12 @@ impl Parser<'_> {
             }
             DeclarationKind::Alias => {
                 self.at = if self.text() == "typedef" { start + 1 } else { name + 2 };
-                ParsedKind::Alias(self.type_name()?)
+                let ty = self.type_name()?;
+                ParsedKind::Alias(TypeName { is_function_pointer: self.text() == "(", ..ty })
+            }
+            DeclarationKind::Variable if self.list.text(name + 1) == ")" => {
+                let base = self.base_type()?;
+                ParsedKind::Variable(self.declarator(base)?)
             }
             DeclarationKind::Variable => {
                 let ty = self.type_before(name)?;
@@ -141,15 +156,29 @@ impl Parser<'_> {
                 })
             }
             DeclarationKind::Function => {
-                let leading = self.type_before(name)?;
+                let is_constructor =
+                    declaration.scope.last().is_some_and(|class| **class == *self.list.text(name))
+                        && (declaration.class.is_some() || self.list.text(name.wrapping_sub(1)) == "::");
+                let leading = (!is_constructor).then(|| self.type_before(name)).transpose()?;
+                self.at = name
+                    + match (self.list.text(name), self.list.text(name + 1)) {
+                        ("operator", "(") => 3,
+                        ("operator", _) => 2,
+                        _ => 1,
+                    };
                 let specialises = (self.text() == "<").then(|| self.template_arguments()).transpose()?;
                 let parameters = self.parameters()?;
-                let result = self.trailing_result()?.or(Some(leading));
+                let result = self.trailing_result()?.or(leading);
+                let mut initialisers = Vec::new();
+                while is_constructor && (self.eat(":") || self.eat(",")) {
+                    initialisers.push(self.member_initialiser()?);
+                }
                 let body = declaration.body.map_or(0..0, |open| self.list.inside(open));
                 ParsedKind::Function(Function {
                     result,
                     parameters,
                     specialises,
+                    initialisers,
                     body,
                     statements: OnceLock::new(),
                 })
@@ -179,6 +208,14 @@ impl Parser<'_> {
                 }
             }
         })
+    }
+
+    /// `name(value)` or `name{values}`.
+    fn member_initialiser(&mut self) -> Parse<(Box<str>, Expr)> {
+        let name = self.name()?;
+        let value =
+            if self.text() == "(" { self.inside(b'(', Self::assignment)? } else { self.assignment()? };
+        Ok((name, value))
     }
 
     /// The type before a declared name, less export macros that were never defined. Moves past the name.

@@ -121,7 +121,19 @@ impl Parser<'_> {
             "++" | "--" => |text, operand| ExprKind::Step(step_operator(text), operand),
             "&" => |_, operand| ExprKind::Address(operand),
             "*" => |_, operand| ExprKind::Dereference(operand),
+            "sizeof" if self.text_ahead(1) == "(" => {
+                self.at += 1;
+                let operand = Box::new(self.nested(Self::postfix)?);
+                return Ok(self.node(start, ExprKind::SizeOf(operand)));
+            }
             "sizeof" => |_, operand| ExprKind::SizeOf(operand),
+            "new" => |_, operand| ExprKind::New(operand),
+            "." if self.text_ahead(2) == "=" => {
+                let name = self.text_ahead(1).into();
+                self.at += 3;
+                let value = Box::new(self.assignment()?);
+                return Ok(self.node(start, ExprKind::Designated(name, value)));
+            }
             "(" => {
                 let Some(ty) = self.attempt(Self::cast_type) else { return self.postfix() };
                 let operand = self.nested(Self::unary)?;
@@ -232,7 +244,7 @@ impl Parser<'_> {
                 self.expect(">")?;
                 ExprKind::Cast(Box::new((ty, self.inside(b'(', Self::expression)?)))
             }
-            (_, "new" | "delete" | "throw" | "reinterpret_cast" | "dynamic_cast" | "decltype") => {
+            (_, "delete" | "throw" | "reinterpret_cast" | "dynamic_cast" | "decltype") => {
                 return self.fail(format!("`{text}` is not supported"));
             }
             (Kind::Name, _) | (_, "::") => match self.dialect.marker(text) {
@@ -318,17 +330,27 @@ impl Parser<'_> {
             })
         })?;
         let parameters = if self.text() == "(" { self.parameters()? } else { Vec::new() };
-        if self.text() == "mutable" {
-            return self.fail("mutable lambdas are not supported");
-        }
+        let is_mutable = self.eat("mutable");
         let result = self.trailing_result()?;
         if self.text() != "{" {
             return self.expected("`{`");
         }
         let body = self.list.inside(self.at);
         self.skip();
-        let function = Function { result, parameters, specialises: None, body, statements: OnceLock::new() };
-        Ok(Lambda { captures_by_reference, captures: captures.into_iter().flatten().collect(), function })
+        let function = Function {
+            result,
+            parameters,
+            specialises: None,
+            initialisers: Vec::new(),
+            body,
+            statements: OnceLock::new(),
+        };
+        Ok(Lambda {
+            captures_by_reference,
+            is_mutable,
+            captures: captures.into_iter().flatten().collect(),
+            function,
+        })
     }
 
     /// What may stand between a function's parameters and its body.

@@ -52,6 +52,7 @@ pub enum TemplateArgument {
 pub struct TypeName {
     pub path: Path,
     pub pointers: u8,
+    pub is_function_pointer: bool,
     pub is_reference: bool,
     /// The variable itself cannot change.
     pub is_const: bool,
@@ -70,6 +71,9 @@ pub enum ExprKind {
     Null,
     Name(Path),
     Braces(Vec<Expr>),
+    /// `.name = value`, within braces.
+    Designated(Box<str>, Box<Expr>),
+    New(Box<Expr>),
     Cast(Box<(TypeName, Expr)>),
     Unary(Sign, Box<Expr>),
     /// Prefix `++` or `--`.
@@ -106,6 +110,7 @@ pub enum SuffixKind {
 
 pub struct Lambda {
     pub captures_by_reference: bool,
+    pub is_mutable: bool,
     pub captures: Vec<Capture>,
     pub function: Function,
 }
@@ -122,6 +127,8 @@ pub struct Function {
     pub parameters: Vec<Variable>,
     /// The arguments in `template <> void f<int>()`.
     pub specialises: Option<Vec<TemplateArgument>>,
+    /// What a constructor gives its members.
+    pub initialisers: Vec<(Box<str>, Expr)>,
     pub body: Range<usize>,
     pub statements: OnceLock<Vec<Statement>>,
 }

@@ -122,6 +122,7 @@ impl Parser<'_> {
             TypeName {
                 path,
                 pointers: 0,
+                is_function_pointer: false,
                 is_reference: false,
                 is_const: is_const || is_constexpr,
                 is_static,

@@ -153,7 +153,12 @@ impl Indexer<'_> {
             ("typedef", None) => {
                 self.index.declarations.push(Declaration {
                     kind: DeclarationKind::Alias,
-                    name: last_name(),
+                    name: list
+                        .names(head.clone())
+                        .find(|(at, _)| {
+                            *at > start + 1 && list.text(at - 1) == "*" && list.text(at - 2) == "("
+                        })
+                        .map_or_else(last_name, |(at, _)| at),
                     ..declaration
                 });
             }
@@ -186,11 +191,22 @@ impl Indexer<'_> {
             list.kind(range.start + 1) == Kind::Open(b'(') && !first.contains(char::is_lowercase);
         let mut has_body = matches!(first, "namespace" | "class" | "struct" | "union" | "enum" | "typedef")
             || first == "extern" && list.kind(range.start + 2) == Kind::Open(b'{');
+        let is_method_call =
+            |at: usize| list.text(at + 1) == "(" && self.dialect.method(list.text(at)).is_some();
+        let is_chain = is_macro_use && self.dialect.marker(first).is_some();
         let (mut is_initialised, mut has_member_list) = (false, false);
         for at in list.outermost(range.clone()) {
             let before = at.wrapping_sub(1);
             let follows_call = matches!(list.kind(before), Kind::Close(_));
             match list.kind(at) {
+                // A chain that a stray `;` or a missing `.` breaks stays one statement, which is then reported.
+                Kind::Semicolon if is_macro_use && (list.text(at + 1) == "." || is_method_call(at + 1)) => {}
+                Kind::Name if is_macro_use && is_method_call(at) => {}
+                Kind::Name
+                    if is_chain
+                        && list.text(at + 1) == "("
+                        && list.text(at).contains(char::is_lowercase)
+                        && list.text(at) != "static_assert" => {}
                 Kind::Semicolon => return (at + 1, None),
                 Kind::Open(b'{') if has_body && !is_initialised && (follows_call || !has_member_list) => {
                     return (list.after(at), Some(at));
@@ -257,7 +273,22 @@ impl Indexer<'_> {
         let (mut is_static, mut is_extern) = (false, false);
         while at < head.end {
             match (list.kind(at), list.text(at)) {
+                (Kind::Name, "operator") if list.text(at + 1) == "(" => {
+                    name = Some(at);
+                    at += 3;
+                    break;
+                }
+                (Kind::Name, "operator") if around.class.is_none() && list.kind(at + 1) == Kind::Operator => {
+                    name = Some(at);
+                    at += 2;
+                    break;
+                }
                 (Kind::Name, "operator") => return,
+                (Kind::Open(b'('), _) if list.text(at + 1) == "*" && list.text(at + 4) == "(" => {
+                    name = Some(at + 2);
+                    at += 3;
+                    break;
+                }
                 (Kind::Name, "__attribute__" | "__declspec" | "alignas" | "decltype") => at += 1,
                 (Kind::Name, word) => {
                     is_static |= word == "static";
@@ -271,7 +302,12 @@ impl Indexer<'_> {
             }
             at = list.after(at);
         }
-        let Some(name) = name.filter(|name| *name > head.start) else { return };
+        let is_constructor = |name: usize| {
+            around.class.is_some()
+                && around.scope.last().is_some_and(|class| **class == *list.text(name))
+                && list.text(name.wrapping_sub(1)) != "~"
+        };
+        let Some(name) = name.filter(|name| *name > head.start || is_constructor(*name)) else { return };
         let mut first = name;
         while first >= head.start + 2 && list.text(first - 1) == "::" && list.kind(first - 2) == Kind::Name {
             first -= 2;

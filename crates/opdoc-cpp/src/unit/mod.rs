@@ -151,7 +151,7 @@ impl Unit {
 
 pub fn is_header(file: &SourceFile) -> bool {
     let is_named_as_code = Language::of_path(file.path()) == Language::Cpp;
-    is_named_as_code && !matches!(paths::extension(file.path()), "cc" | "cpp" | "cxx" | "c++" | "cu")
+    is_named_as_code && !matches!(paths::extension(file.path()), "cc" | "cpp" | "cxx" | "c++" | "cu" | "hip")
 }
 
 fn is_guarded(text: &str) -> bool {

@@ -62,3 +62,13 @@ UNKNOWN(std::string("é").substr(1), "UTF-8");
 UNKNOWN(std::vector<std::string>{"a"}[1], "out of range");
 UNKNOWN(std::string("a") == "a" && "b" == "b" ? "x" : "y", "addresses");
 UNKNOWN([] { std::string out; for (auto& it : std::unordered_set<std::string>{"a", "b"}) out += it; return out; }(), "unordered");
+
+std::string Algorithms() {
+  std::vector<std::string> all = {"a", "bb", "c", "bb"}, more;
+  std::copy_if(all.begin(), all.end(), std::back_inserter(more), [](const std::string& it) { return it.size() > 1; });
+  all.erase(std::remove(all.begin(), all.end(), "bb"), all.end());
+  std::transform(all.begin(), all.end(), std::back_inserter(more), [](std::string it) { return "<" + it + ">"; });
+  bool any = std::any_of(more.begin(), more.end(), [](const auto& it) { return it == "<c>"; });
+  return std::accumulate(more.begin(), more.end(), std::string(any ? "+" : "-")) + std::to_string(std::stoi(" -12px"));
+}
+SAME(Algorithms(), "+bbbb<a><c>-12");

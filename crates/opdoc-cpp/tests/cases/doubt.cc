@@ -43,3 +43,15 @@ UNKNOWN(Endless(), "endless loop");
 UNKNOWN(Recursive(), "limit");
 UNKNOWN(Doubling(), "limit");
 UNKNOWN(kNowhere, "`kNowhere` is not defined");
+
+int Offset();
+std::string Moving() { std::vector<std::string> all = {"a"}; *(all.begin() + Offset()) = "b"; return all[0]; }
+std::string& Keep(std::string&);
+std::string Kept() { std::string text; auto& kept = Keep(text); text = "a"; kept = "b"; return text; }
+UNKNOWN(Moving(), "`Offset`");
+UNKNOWN(Kept(), "`Keep`");
+UNKNOWN([] { std::string text = "a"; APPEND_MORE(); return text; }(), "`APPEND_MORE`");
+
+std::vector<std::string>& Listed() { static std::vector<std::string> all; return all; }
+static bool listed = (Listed().push_back("a"), true);
+UNKNOWN(std::to_string(Listed().size()), "changes a global");

@@ -89,3 +89,37 @@ template <typename Def, typename T = float> struct Segment {
   static constexpr const char* prefix = "Segment";
 };
 SAME(Segment<Sum>::Title() + std::to_string((Reducer<int, false>::inputs)), "SegmentSum21");
+
+class Describer {
+ public:
+  explicit Describer(const char* name, int times = 2) : times_(times), name_{name} { name_ += "!"; }
+  std::string operator()(const std::string& prefix) const { return prefix + Repeated(); }
+  Describer& More() { this->times_++; return *this; }
+
+ private:
+  std::string Repeated() const;
+  std::string name_;
+  int64_t times_;
+};
+std::string Describer::Repeated() const { return name_ + std::to_string(times_); }
+std::string Objects() {
+  Describer first("a");
+  Describer copy = first;
+  first.More().More();
+  std::function<std::string(const std::string&)> wrapped = Describer{"b", 7};
+  return first("<") + copy("<") + wrapped(">");
+}
+SAME(Objects(), "<a!4<a!2>b!7");
+SAME([text = std::string("a")]() mutable { return text += "b"; }(), "ab");
+UNKNOWN([] { auto next = [n = 0]() mutable { return n++; }; next(); return std::to_string(next()); }(), "mutable");
+
+struct Row { const char* name; int rank = 3; std::string (*describe)(int); };
+std::string Number(int n) { return std::to_string(n); }
+template <typename T> const char* IsFloat() { return std::is_same<T, float>::value ? "y" : "n"; }
+std::string Tables() {
+  static const auto* rows = new std::vector<Row>{{.name = "xa", .describe = Number}, {"xb", 4, Number}};
+  std::string out;
+  for (const Row& row : *rows) out += (row.name + 1) + row.describe(row.rank) + (&row != &rows->back() ? "," : "");
+  return out + (out.find('z') == out.npos ? IsFloat<float>() : "") + IsFloat<int>();
+}
+SAME(Tables(), "a3,b4yn");

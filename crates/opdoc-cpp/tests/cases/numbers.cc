@@ -21,3 +21,11 @@ UNKNOWN(Print(2147483647 + 1), "overflows");
 UNKNOWN(Print(1 / 0), "divides by zero");
 UNKNOWN(Print(1 << 32), "shifts");
 UNKNOWN(Print(static_cast<int>(1e30)), "does not fit");
+
+const int kThree[] = {1, 2, 3};
+SAME(Print(sizeof(float) * 8) + Print(sizeof(kThree) / sizeof(int) - 1), "322");
+
+enum class Mode : uint8_t { mean = 1, sum = 2 };
+std::ostream& operator<<(std::ostream& out, Mode mode) { return out << (mode == Mode::mean ? "mean" : "sum"); }
+Colour operator|(Colour, Colour) { return red; }
+SAME([] { std::ostringstream out; out << Mode::sum << green << (green | blue) << (green | 2); return out.str(); }(), "sum507");

@@ -42,7 +42,7 @@ SAME(std::string(branch) + inner, "firstinner");
 
 #undef ANSWER
 #ifdef ANSWER
-SAME("still defined", "");
+const char* branch = "defined twice";
 #endif
 
 SAME(R"x(a)" \n)x" "\x41\101\u00e9\xc3\xa9\t", "a)\" \\nAAéé	");

@@ -55,12 +55,20 @@ pub fn required_registry(workspace: &mut Workspace) -> Result<Arc<Registry>, Fai
     let files = workspace.files();
     let is_suspect =
         |language| matches!(language, Language::Cpp | Language::Pbtxt) || files.path_count() == 1;
-    Err(match files.iter().filter(|file| is_suspect(file.language())).find_map(|file| file.fault()) {
-        Some(fault) => {
-            Failure { place: Some(locate::place(files, fault.span)), ..Failure::new(fault.message) }
-        }
-        None => Failure::new(format!("found no operator schemas. {ACCEPTED_INPUT}")),
-    })
+    let left_out = || registry.diagnostics.iter().find(|it| it.code == "left-out").cloned();
+    Err(
+        match files
+            .iter()
+            .filter(|file| is_suspect(file.language()))
+            .find_map(|file| file.fault())
+            .or_else(left_out)
+        {
+            Some(fault) => {
+                Failure { place: Some(locate::place(files, fault.span)), ..Failure::new(fault.message) }
+            }
+            None => Failure::new(format!("found no operator schemas. {ACCEPTED_INPUT}")),
+        },
+    )
 }
 
 /// Keeps the first of each registration, in order of path.

@@ -47,11 +47,23 @@ fn find<'a>(
 
 impl Ask for Render {
     fn answer(self, workspace: &mut Workspace) -> Result<Rendered, Failure> {
-        let whole = super::at_opset(&super::required_registry(workspace)?, self.opset);
+        let all = super::required_registry(workspace)?;
+        let whole = super::at_opset(&all, self.opset);
         let (readers, settings, files) =
             (super::readers(workspace)?, workspace.settings()?, workspace.files());
         let layouts = Layouts { files, settings: &settings, readers: &readers };
-        let chosen = self.operators.iter().map(|typed| find(&whole, typed)).collect::<Result<Vec<_>, _>>()?;
+        let explain = |typed: &str, failure| match (self.opset, find(&all, typed)) {
+            (Some(opset), Ok((_, history))) => Failure::new(format!(
+                "`{typed}` is not in opset {opset}; its first version is {}",
+                history[0].since_version.unwrap_or(0)
+            )),
+            _ => failure,
+        };
+        let chosen = self
+            .operators
+            .iter()
+            .map(|typed| find(&whole, typed).map_err(|failure| explain(typed, failure)))
+            .collect::<Result<Vec<_>, _>>()?;
         let registry = if chosen.is_empty() { whole.clone() } else { Arc::new(narrowed(&whole, &chosen)) };
         let format = self.format.unwrap_or_else(|| layout::own_format(registry.operators.iter()));
 
@@ -86,7 +98,8 @@ fn narrowed(whole: &Registry, chosen: &[(&Arc<Operator>, &[Arc<Operator>])]) -> 
     let read: Vec<_> =
         registry.operators.iter().flat_map(|it| it.sources.iter().chain([&it.extent])).copied().collect();
     registry.diagnostics.retain(|diagnostic| {
-        read.iter().any(|span| span.contains(diagnostic.span)) || diagnostic.code != "syntax"
+        read.iter().any(|span| span.contains(diagnostic.span))
+            || !matches!(diagnostic.code, "syntax" | "assumed" | "left-out")
     });
     registry
 }

@@ -147,6 +147,10 @@ fn check_readable(files: &Files, op: &Op) -> Result<(), String> {
     if let Some(fault) = sources.into_iter().find_map(|file| files.get(file)?.fault()) {
         return Err(fault.message);
     }
+    if let Some(dropped) = op.oddities.iter().find(|it| it.kind == opdoc_schema::OddityKind::DroppedDuplicate)
+    {
+        return Err(format!("it describes `{}` twice, and the first text would be lost", dropped.subject));
+    }
     let gap = op.gaps.iter().find(|gap| gap.part == Part::Anything || op.doc.is_some());
     match (
         op.unknown_doc().or(gap.map(|gap| &gap.unknown)),

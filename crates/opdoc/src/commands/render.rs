@@ -76,6 +76,16 @@ fn run_once(args: &Args) -> Result<Outcome> {
     if args.check {
         is_current = check(args, &mut workspace, rendered.files)?;
     } else if let Some(folder) = &args.out {
+        for file in rendered.files.iter().filter(|_| !args.operators.is_empty()) {
+            let saved = std::fs::read_to_string(folder.join(&file.path)).unwrap_or_default();
+            let differing = workspace.ask(OutOfDate { fresh: file.clone(), saved })?;
+            if let Some(other) = differing.iter().find(|name| !is_asked(args, name)) {
+                bail!(
+                    "{} also holds {other}, which this would remove; leave out --op, or name another folder",
+                    folder.join(&file.path).display()
+                );
+            }
+        }
         let write = |file: &TextFile| {
             output::write_file(&folder.join(&file.path), file.text.as_bytes(), WriteMode::Generated)
         };
@@ -107,18 +117,22 @@ fn saved_folder(args: &Args, main: &TextFile) -> Result<PathBuf> {
     }
 }
 
+/// Whether `--op` names a section, such as `ai.onnx.ml.Scaler-1`.
+fn is_asked(args: &Args, section: &str) -> bool {
+    let unversioned = |name: &'_ str| name.rsplit_once('-').map_or(name, |(bare, _)| bare).to_owned();
+    let name = unversioned(section);
+    args.operators
+        .iter()
+        .map(|asked| unversioned(asked))
+        .any(|asked| name == asked || name.ends_with(&format!(".{asked}")))
+}
+
 fn check(args: &Args, workspace: &mut Workspace, fresh: Vec<TextFile>) -> Result<bool> {
     let Some(main) = fresh.first() else { return Ok(true) };
     let folder = saved_folder(args, main)?;
     if !args.operators.is_empty() {
         workspace.ask(Render { operators: args.operators.clone(), main_only: true, ..Render::default() })?;
     }
-    let is_asked = |name: &String| {
-        let bare = name.rsplit_once('-').map_or(name.as_str(), |(bare, _)| bare);
-        args.operators
-            .iter()
-            .any(|asked| asked == name || asked == bare || bare.ends_with(&format!(".{asked}")))
-    };
     let mut report = String::new();
     for fresh in fresh {
         let path = folder.join(&fresh.path);
@@ -144,7 +158,7 @@ fn check(args: &Args, workspace: &mut Workspace, fresh: Vec<TextFile>) -> Result
         if names.is_empty() && args.operators.is_empty() {
             report += &format!("{shown}: out of date\n");
         }
-        for name in names.iter().filter(|name| args.operators.is_empty() || is_asked(name)) {
+        for name in names.iter().filter(|name| args.operators.is_empty() || is_asked(args, name)) {
             report += &format!("{shown}: {name} is out of date\n");
         }
     }
