@@ -1,6 +1,6 @@
 mod support;
 
-use opdoc_schema::json;
+use opdoc_schema::{OddityKind, json};
 use opdoc_source::{Content, Files, Severity};
 use opdoc_tensorflow::migrate::{Options, Plan, plan};
 use support::read;
@@ -34,6 +34,13 @@ fn migrated(source: &str) -> String {
     let plan = planned(&files);
     assert_eq!(errors(&plan), [""; 0], "{source}");
     String::from_utf8(applied(&files, &plan).find("ops.cc").unwrap().bytes().to_vec()).unwrap()
+}
+
+#[test]
+fn a_doc_that_describes_an_argument_twice_stays() {
+    let source = r#"REGISTER_OP("A").Input("x: float").Doc("Adds.\nx: first\nx: second");"#;
+    let plan = planned(&Files::from_iter([("ops.cc", source)]));
+    assert!(plan.edited.is_empty() && errors(&plan)[0].contains("`x` twice"));
 }
 
 #[test]
@@ -192,7 +199,9 @@ proptest::proptest! {
         );
         let source = texts.iter().enumerate().map(chain).collect::<String>().replace('\n', &line_end);
         let before = Files::from_iter([("ops.cc", &*source)]);
-        proptest::prop_assume!(read(&before).1.diagnostics.is_empty());
+        let registry = read(&before).1;
+let mut oddities = registry.operators.iter().flat_map(|op| &op.oddities);
+proptest::prop_assume!(registry.diagnostics.is_empty() && oddities.all(|it| it.kind != OddityKind::DroppedDuplicate));
         let plan = planned(&before);
         proptest::prop_assert_eq!(errors(&plan), [""; 0]);
         let after = applied(&before, &plan);

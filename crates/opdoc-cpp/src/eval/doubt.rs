@@ -11,7 +11,7 @@ use super::types::Ty;
 use super::value::{Cause, Operand, Value};
 
 /// The methods of strings and containers that change them.
-pub const MUTATING_METHODS: [&str; 14] = [
+pub const MUTATING_METHODS: [&str; 12] = [
     "append",
     "assign",
     "clear",
@@ -24,8 +24,6 @@ pub const MUTATING_METHODS: [&str; 14] = [
     "replace",
     "resize",
     "swap",
-    "begin",
-    "data",
 ];
 
 impl<'p> Evaluator<'p> {

@@ -181,8 +181,7 @@ impl<'p> Evaluator<'p> {
         arguments: &[Value<'p>],
         span: Span,
     ) -> Operand<'p> {
-        let is_change =
-            name == "+=" || super::MUTATING_METHODS.contains(&name) && !matches!(name, "begin" | "data");
+        let is_change = name == "+=" || super::MUTATING_METHODS.contains(&name);
         let text = match (place.peek().unwrap_or(Value::Void), arguments.iter().find_map(Value::cause)) {
             (Value::String(text), None) => text,
             (Value::String(_), Some(cause)) => {

@@ -175,7 +175,9 @@ impl<'p> Evaluator<'p> {
         }
         let unknown = |reason: String| Place::new(Value::unknown(reason, variable.span), Ty::Any, true);
         let (name, unit) = (variable.names.first().map_or("", |name| name), self.context.unit);
-        if !variable.ty.is_const && (unit.may_write(name) || self.root.may_write(name)) {
+        if !variable.ty.is_const
+            && (unit.may_write(name, variable.span) || self.root.may_write(name, variable.span))
+        {
             return unknown(format!("other code changes `{name}`, so its value depends on what has run"));
         }
         // One instance of a template says nothing of another.

@@ -2,13 +2,14 @@
 
 mod brackets;
 mod index;
+mod writes;
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use opdoc_source::{Diagnostic, FileId, Language, SourceFile, Span, paths};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 pub use brackets::match_brackets;
 pub use index::{Declaration, DeclarationKind, Scope};
@@ -31,7 +32,7 @@ pub struct Unit {
     pub markers: Vec<usize>,
     pub diagnostics: Vec<Diagnostic>,
     by_name: FxHashMap<Box<str>, Vec<u32>>,
-    written: OnceLock<FxHashSet<Box<str>>>,
+    written: OnceLock<writes::Writes>,
 }
 
 impl Unit {
@@ -120,32 +121,16 @@ impl Unit {
         site(tokens.start).to(site(tokens.end.saturating_sub(1)))
     }
 
-    /// Whether any code in the file, evaluated or not, looks as if it changes a variable of this name.
-    pub fn may_write(&self, name: &str) -> bool {
-        let list = &self.list;
-        let is_written = |at: usize| {
-            let (mut next, before) = (at + 1, list.text(at.wrapping_sub(1)));
-            while list.kind(next) == Kind::Open(b'[') {
-                next = list.after(next);
-            }
-            let is_declarator = list.kind(at.wrapping_sub(1)) == Kind::Name
-                && !matches!(before, "else" | "return" | "do")
-                || matches!(before, "*" | "&" | ">");
-            match list.text(next) {
-                "=" => !is_declarator && before != ".",
-                "+=" | "-=" | "*=" | "/=" | "%=" | "&=" | "|=" | "^=" | "<<=" | ">>=" | "++" | "--" => true,
-                "." => crate::eval::MUTATING_METHODS.contains(&list.text(next + 1)),
-                _ => {
-                    matches!(before, "++" | "--")
-                        || matches!(list.text(at.wrapping_sub(2)), "ReplaceAll" | "swap")
-                }
-            }
-        };
-        let written = self.written.get_or_init(|| {
-            let changed = (0..list.tokens.len()).filter(|at| list.kind(*at) == Kind::Name && is_written(*at));
-            changed.map(|at| list.text(at).into()).collect()
-        });
-        written.contains(name)
+    /// Whether any code in the file, evaluated or not, looks as if it changes the variable named at `declared`.
+    pub fn may_write(&self, name: &str, declared: Span) -> bool {
+        let targets = self.written.get_or_init(|| writes::find(&self.list)).get(name).into_iter().flatten();
+        let is_global = |at: usize| self.named(name).any(|it| it.name == at);
+        let is_local = self.list.file.id() == declared.file
+            && self.named(name).all(|it| self.list.tokens[it.name].span != declared);
+        targets.into_iter().any(|target| match *target {
+            Some(at) if !is_global(at) => self.list.tokens[at].span == declared,
+            _ => !is_local,
+        })
     }
 }
 

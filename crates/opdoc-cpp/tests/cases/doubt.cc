@@ -52,6 +52,10 @@ UNKNOWN(Moving(), "`Offset`");
 UNKNOWN(Kept(), "`Keep`");
 UNKNOWN([] { std::string text = "a"; APPEND_MORE(); return text; }(), "`APPEND_MORE`");
 
-std::vector<std::string>& Listed() { static std::vector<std::string> all; return all; }
+std::vector<std::string>& Listed() { static std::vector<std::string> names; return names; }
 static bool listed = (Listed().push_back("a"), true);
 UNKNOWN(std::to_string(Listed().size()), "changes a global");
+
+static std::string doc = "global";
+std::string Shadowing(std::string text) { std::string doc = text; doc += "!"; return doc; }
+SAME(Shadowing(doc) + doc, "global!global");

@@ -135,7 +135,9 @@ fn unresolved(files: &Files, operator: Option<&Operator>, unknown: &Unknown) -> 
 /// The registry's diagnostics, and a finding for each unknown that none of them states.
 pub fn findings_in(registry: &Registry) -> Vec<Finding> {
     let mut seen = rustc_hash::FxHashSet::default();
-    let diagnostics = registry.diagnostics.iter().filter(|it| seen.insert((it.span, &it.message, None)));
+    // A note on a macro is the same wherever that macro is tested.
+    let place = |it: &Diagnostic| if it.severity == Severity::Note { Default::default() } else { it.span };
+    let diagnostics = registry.diagnostics.iter().filter(|it| seen.insert((place(it), &it.message, None)));
     let mut findings: Vec<Finding> = diagnostics.cloned().map(Finding::from).collect();
     let errors = registry.diagnostics.iter().filter(|it| it.severity == Severity::Error);
     let stated: rustc_hash::FxHashSet<_> = errors.map(|it| it.span).collect();
