@@ -31,7 +31,8 @@ pub struct Markup {
     pub html: Ranges,
     /// The single tags among Markdown.
     pub tags: Ranges,
-    pub code_blocks: Ranges,
+    /// Fenced code. Indented code is as often prose that follows the indent of the C++ around it.
+    pub fences: Ranges,
     pub formulas: Ranges,
     /// Some backtick outside code has no partner.
     pub has_stray_backtick: bool,
@@ -63,9 +64,9 @@ impl Markup {
         for (event, range) in Parser::new_ext(&shown, Options::ENABLE_MATH).into_offset_iter() {
             let place = || original(range.start)..original(range.end);
             match event {
-                Event::Start(Tag::CodeBlock(_)) => {
+                Event::Start(Tag::CodeBlock(kind)) => {
                     code_end = range.end;
-                    markup.code_blocks.0.push(place());
+                    markup.fences.0.extend(kind.is_fenced().then(place));
                 }
                 Event::Start(Tag::HtmlBlock) => markup.html.0.push(place()),
                 Event::InlineHtml(_) => {

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use opdoc_schema::{Dialect, Oddity, OddityKind, Operator, Registry};
-use opdoc_source::{Edit, Files, Fix, Span, Text};
+use opdoc_source::{Edit, Files, Fix, Language, Span, Text};
 
-use crate::field::Field;
+use crate::field::{Field, is_name_part};
 
 pub struct Rule {
     pub name: &'static str,
@@ -82,11 +82,26 @@ impl Subject<'_> {
 
     /// Where a part of a text is spelled byte for byte, and not by an escape or by a macro's `#`.
     pub fn spelling(&self, text: &Text, range: Range<usize>) -> Option<Span> {
-        text.exact_span_of(range.clone()).filter(|span| self.files.slice(*span) == &text[range])
+        let span =
+            text.exact_span_of(range.clone()).filter(|span| self.files.slice(*span) == &text[range])?;
+        let file = self.files.get(span.file)?;
+        (file.language() != Language::Cpp || ends_in_literal(&file.text()[..span.start as usize]))
+            .then_some(span)
     }
 
     /// Replaces a part of a text. What a rule puts in must need no escape in any kind of literal.
     pub fn edit(&self, text: &Text, range: Range<usize>, with: impl Into<String>) -> Option<Edit> {
         Some(Edit { span: self.spelling(text, range)?, text: with.into() })
     }
+}
+
+/// Whether C++ source stops inside a string literal. The words that a macro's `#` quotes stand outside any.
+fn ends_in_literal(source: &str) -> bool {
+    let line = source.rsplit('\n').next().unwrap_or_default();
+    line.replace("\\\\", "").replace("\\\"", "").matches('"').count() % 2 == 1
+        || source.rmatch_indices("R\"").any(|(at, _)| {
+            let opened =
+                source[at + 2..].split_once('(').filter(|(fence, _)| fence.chars().all(is_name_part));
+            opened.is_some_and(|(fence, body)| !body.contains(&format!("){fence}\"")))
+        })
 }

@@ -149,7 +149,7 @@ pub fn print_lint(report: &LintReport, format: ReportFormat) -> String {
         ReportFormat::Markdown => {
             let rows = report.findings.iter().map(|it| {
                 let place = escape::plain(&format!("{}:{}", it.place.file, it.place.line));
-                let (operator, message) = (escape::plain(&operator(it)), escape::plain(&it.message));
+                let (operator, message) = (escape::plain(&operator(it)), escape::cell(&it.message));
                 format!("| {operator} | `{}` | {message} | {place} |\n", it.code)
             });
             let head = "\n| Operator | Rule | Finding | Place |\n| --- | --- | --- | --- |\n";

@@ -69,8 +69,8 @@ fn ends_sentence(line: &str) -> bool {
 fn sentence_end(line: &str) -> Option<usize> {
     let (at, _) = line.match_indices(". ").find(|(at, _)| {
         let word = trailing_name(&line[..*at]);
-        let is_abbreviation =
-            word.len() < 3 && !line[..*at].ends_with(['`', ')']) || ["etc", "resp"].contains(&word);
+        let is_abbreviation = word.len() < 2 && !line[..*at].ends_with(['`', ')'])
+            || ["al", "cf", "eg", "etc", "ie", "resp", "vs"].contains(&word);
         !is_abbreviation && line[at + 1..].trim_start().starts_with(char::is_uppercase)
     })?;
     Some(at + 1)

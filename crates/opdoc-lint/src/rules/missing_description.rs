@@ -29,8 +29,10 @@ fn check(subject: &Subject, defects: &mut Vec<Defect>) {
     }
     let is_blank = |field: &Field| field.text.trim().is_empty();
     if subject.fields.iter().filter(|field| !field.is_description() && is_blank(field)).count() == 2 {
-        defects.push(Defect::new(operator.span, "the operator has no doc".into()));
-        if operator.framework == Framework::TensorFlow && subject.fields.iter().all(is_blank) {
+        let is_tensorflow = operator.framework == Framework::TensorFlow;
+        let hint = if is_tensorflow { ", in a `.Doc` or in any ApiDef that was given" } else { "" };
+        defects.push(Defect::new(operator.span, format!("the operator has no doc{hint}")));
+        if is_tensorflow && subject.fields.iter().all(is_blank) {
             return;
         }
     }

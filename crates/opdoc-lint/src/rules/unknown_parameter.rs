@@ -67,7 +67,7 @@ fn check(subject: &Subject, defects: &mut Vec<Defect>) {
         for mention in mentions(field.text) {
             let range = field.text.range_of(mention.name);
             if let Some(complaint) = complaint(operator, &mention)
-                && !field.markup().code_blocks.contains(range.start)
+                && !field.markup().fences.contains(range.start)
             {
                 let message = format!("{field} names the {} `{}`, {complaint}", mention.noun, mention.name);
                 defects.push(Defect::new(field.span_of(range), message));
@@ -130,11 +130,13 @@ fn name_before<'a>(before: &'a str, noun: &str) -> Option<&'a str> {
     (counts && !name.is_empty() && quoted.len() < before.len()).then_some(name)
 }
 
-/// As in "the `shard` input of a matching Save".
+/// As in "the `shard` input of a matching Save" and "the `axis` attribute for Concat".
 fn is_of_another_operator(next_word: &str, later: &str) -> bool {
-    let owner = later.split_whitespace().take(2);
-    is_among("of when", next_word)
-        && !owner.into_iter().any(|word| is_among("this op op. operator operator.", word))
+    let is_own =
+        later.split_whitespace().take(2).any(|word| is_among("this op op. operator operator.", word));
+    is_among("of when", next_word) && !is_own
+        || is_among("for in", next_word)
+            && later.trim_start().trim_start_matches('`').starts_with(char::is_uppercase)
 }
 
 /// What is wrong with a mention, if anything.

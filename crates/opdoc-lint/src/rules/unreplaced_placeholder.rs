@@ -58,6 +58,6 @@ fn is_notation(field: &Field, at: usize, speaks_of_formats: &mut Option<bool>) -
     is_tex
         || field.markup().formulas.contains(at)
         || is_quoted
-            && (field.markup().code_blocks.contains(at)
+            && (field.markup().fences.contains(at)
                 || *speaks_of_formats.get_or_insert_with(|| text.contains("format")))
 }

@@ -4,16 +4,20 @@ use anyhow::{Result, anyhow};
 use clap::ValueEnum;
 use opdoc_protocol::Severity;
 use opdoc_protocol::review::{OperatorCoverage, PrintOperatorCoverage, TestCoverage};
-use opdoc_source::Files;
+use opdoc_source::{Files, Language};
 
 use crate::{Outcome, input, output};
 
 /// `format` is a report format's name, or `onnx`.
 pub fn run(schemas: &[String], docs: &[String], format: &str, options: &input::Options) -> Result<Outcome> {
     let mut files = Files::default();
-    let mut mount =
-        |paths: &[String]| paths.iter().map(|it| input::mount(&mut files, it)).collect::<Result<Vec<_>>>();
-    let (schemas, docs) = (mount(schemas)?, mount(docs)?);
+    let docs = docs.iter().map(|path| input::mount(&mut files, path)).collect::<Result<Vec<_>>>()?;
+    // Schemas among the docs are examples, not operators.
+    for file in files.clone().iter().filter(|file| matches!(file.language(), Language::Cpp | Language::Json))
+    {
+        files.remove(file.path());
+    }
+    let schemas = schemas.iter().map(|path| input::mount(&mut files, path)).collect::<Result<Vec<_>>>()?;
     let settings = options.settings(&files, &schemas[0])?;
     let mut workspace = input::workspace(files, settings);
 

@@ -151,11 +151,10 @@ impl Tally<'_> {
     }
 
     fn api_defs(&mut self, registry: &Registry) {
-        let is_outline =
-            |operator: &Operator| registry.api_defs.iter().any(|(_, span)| *span == operator.span);
+        let entries: FxHashSet<Span> = registry.api_defs.iter().map(|(_, span)| *span).collect();
         let ops = || registry.latest().filter(|it| it.framework == Framework::TensorFlow);
         // ApiDefs that come with no ops are read as outlines of ops, and cannot be checked against any.
-        if registry.api_defs.is_empty() || ops().all(|op| is_outline(op)) {
+        if registry.api_defs.is_empty() || ops().all(|op| entries.contains(&op.span)) {
             return;
         }
         let defined: FxHashSet<&str> = registry.api_defs.iter().map(|(name, _)| name.as_str()).collect();

@@ -1,17 +1,19 @@
 //! Markdown and rst pages against the operators: which are missing, stale or out of date.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use opdoc_protocol::Failure;
 use opdoc_protocol::review::OperatorItemKind as Kind;
-use opdoc_render::onnx;
+use opdoc_render::{catalogue, onnx};
 use opdoc_schema::{Framework, Operator, Registry};
 use opdoc_source::{Files, Language, SourceFile, paths};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::headings::{Section, sections};
 use super::{Fact, Status, Tally};
+
+const DIFFERS: &str = "its section differs from what its schema renders";
 
 type History<'a> = &'a [Arc<Operator>];
 
@@ -21,7 +23,8 @@ fn find_pages<'a>(files: &'a Files, docs: Option<&[String]>) -> Result<Vec<&'a A
     let mut pages = BTreeMap::new();
     for path in docs {
         let found: Vec<_> = files.under(path).filter(is_page).chain(files.find(path)).collect();
-        if found.is_empty() {
+        // A folder of ApiDefs is docs too, which the registry has read.
+        if found.is_empty() && !files.under(path).any(|file| file.language() == Language::Pbtxt) {
             return Err(Failure::new(format!("found no Markdown or rst page in `{path}`")));
         }
         pages.extend(found.into_iter().map(|page| (page.path(), page)));
@@ -79,7 +82,7 @@ pub(super) fn compare(
         registry,
         pages.iter().zip(&parsed).flat_map(|(page, it)| it.0.iter().map(|it| (&***page, it))),
     );
-    if docs.is_none_or(<[_]>::is_empty) && entries.iter().all(|entry| entry.history.is_none()) {
+    if pages.is_empty() || docs.is_none() && entries.iter().all(|entry| entry.history.is_none()) {
         return Ok(());
     }
     tally.report.pages = entries.iter().map(|entry| entry.page.path().to_owned()).collect();
@@ -168,9 +171,12 @@ fn judge(tally: &mut Tally, registry: &Registry, entry: &Entry) {
             &format!("has a section for version {version}, which is not registered"),
         );
     };
-    let difference = match entry.has_onnx_layout() && operator.framework == Framework::Onnx {
-        true => differs_from_rendering(entry, operator, history, registry),
-        false => differs_in_content(entry, operator),
+    let difference = if entry.has_onnx_layout() && operator.framework == Framework::Onnx {
+        differs_from_rendering(entry, operator, history, registry)
+    } else if entry.has_catalogue_layout() {
+        differs_from_catalogue(entry, operator, tally.files)
+    } else {
+        differs_in_names(entry, operator)
     };
     match (difference, operator.unknowns().first()) {
         (None, _) => {}
@@ -206,49 +212,58 @@ fn differs_from_rendering(
         text[..end.unwrap_or(text.len())].trim_end().len()
     };
     let saved = &entry.text()[..comparable(entry.text())];
-    (saved != &fresh[..comparable(&fresh)]).then(|| "its section differs from what its schema renders".into())
+    (saved != &fresh[..comparable(&fresh)]).then(|| DIFFERS.into())
 }
 
-/// The letters and digits of a text, which no layout changes.
-fn essence(text: &str) -> String {
-    text.chars().filter(|it| it.is_alphanumeric()).collect()
+fn words(text: &str) -> BTreeSet<&str> {
+    text.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty()).collect()
 }
 
-/// A section in any other layout is held to the names of the parameters; one that was generated, to their texts too.
-fn differs_in_content(entry: &Entry, operator: &Operator) -> Option<String> {
+/// Caffe2's own generator lays the same text out otherwise than opdoc does, so its sections are held to the words.
+fn differs_from_catalogue(entry: &Entry, operator: &Operator, files: &Files) -> Option<String> {
+    const LAYOUT: &str = "Name Description None br code pre amp lt gt vert Vert markdown 1 124 126";
+    let fresh = catalogue::section(operator, files, catalogue::Options::default());
+    // What follows depends on settings and on the build.
+    let [saved, fresh] = [entry.text(), &fresh].map(|text| {
+        let ends = ["\n### Code\n", "\n### Devices\n", "\n### Engines\n", "\n---\n"];
+        text[..ends.iter().find_map(|end| text.rfind(end)).unwrap_or(text.len())].trim_end()
+    });
+    let (saved_words, fresh_words) = (words(saved), words(fresh));
+    let mut odd = saved_words
+        .symmetric_difference(&fresh_words)
+        .filter(|word| !LAYOUT.split(' ').any(|it| it == **word));
+    match odd.next() {
+        Some(word) if saved_words.contains(word) => {
+            Some(format!("its section says \"{word}\", and its schema does not"))
+        }
+        Some(word) => Some(format!("its schema says \"{word}\", and its section does not")),
+        None => (saved.contains("\n| Name |") && saved != fresh).then(|| DIFFERS.into()),
+    }
+}
+
+/// A section that someone wrote is held to the names of the parameters, if it lists any.
+fn differs_in_names(entry: &Entry, operator: &Operator) -> Option<String> {
     let text = entry.text();
-    let parameters = operator.inputs.iter().chain(&operator.outputs).map(|it| (&it.name, &it.description));
-    let attributes = operator.attributes.iter().filter(|it| !opdoc_lint::is_inferred(operator, &it.name));
-    let parameters: Vec<_> = parameters.chain(attributes.map(|it| (&it.name, &it.description))).collect();
+    let parameters = operator.inputs.iter().chain(&operator.outputs).map(|it| it.name.as_str());
+    let attributes = operator.attributes.iter().map(|it| it.name.as_str());
+    let constraints = operator.type_constraints.iter().map(|it| it.name.as_str());
+    let declared: FxHashSet<&str> = parameters.clone().chain(attributes.clone()).chain(constraints).collect();
     let listed: Vec<&str> = text.lines().filter_map(listed_name).collect();
-    let is_declared = |name: &str| {
-        parameters.iter().any(|(it, _)| ***it == *name)
-            || operator.attributes.iter().any(|it| *it.name == *name)
-            || operator.type_constraints.iter().any(|it| *it.name == *name)
-    };
-    let is_generated = entry.has_catalogue_layout();
-    if !is_generated && !listed.iter().any(|name| is_declared(name)) {
+    if !listed.iter().any(|name| declared.contains(name)) {
         return None;
     }
-    let words: FxHashSet<&str> = text.split(|it: char| !it.is_alphanumeric() && it != '_').collect();
-    let is_shown =
-        |name: &str| words.contains(name) || !name.chars().all(|it| it.is_alphanumeric() || it == '_');
-    if let Some((name, _)) = parameters.iter().find(|(name, _)| !is_shown(name)) {
+    let is_name_part = |it: char| it.is_alphanumeric() || it == '_';
+    let shown: FxHashSet<&str> = text.split(|it| !is_name_part(it)).collect();
+    let mut needed = parameters.chain(attributes.filter(|name| !opdoc_lint::is_inferred(operator, name)));
+    if let Some(name) = needed.find(|name| !shown.contains(name) && name.chars().all(is_name_part)) {
         return Some(format!("its section does not mention `{name}`"));
     }
-    let texts =
-        [&operator.summary, &operator.doc].into_iter().chain(parameters.iter().map(|(_, text)| *text));
-    let texts: Vec<&str> = texts.flatten().map(|text| text.as_str()).collect();
-    if let Some(name) =
-        listed.iter().find(|name| !is_declared(name) && !texts.iter().any(|it| it.contains(**name)))
-    {
-        return Some(format!("its section lists `{name}`, which the schema does not have"));
-    }
-    let shown = if is_generated { essence(text) } else { return None };
-    let mut words = texts.iter().flat_map(|text| text.split_whitespace());
-    words
-        .find(|word| !shown.contains(&essence(word)) && !word.contains(['<', '>', '&', '|', ':']))
-        .map(|word| format!("its section lacks the schema's words, such as \"{word}\""))
+    // A list may also be of an attribute's values, which the schema's own texts then name.
+    let descriptions = operator.attributes.iter().map(|it| &it.description);
+    let texts: Vec<_> = descriptions.chain([&operator.doc]).flatten().map(|text| words(text)).collect();
+    let is_known = |name: &str| declared.contains(name) || texts.iter().any(|words| words.contains(name));
+    let name = listed.iter().find(|name| !is_known(name))?;
+    Some(format!("its section lists `{name}`, which the schema does not have"))
 }
 
 /// The parameter that a row of a table, an item of a list or an rst field opens with.

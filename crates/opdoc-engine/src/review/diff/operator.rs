@@ -24,16 +24,14 @@ pub fn compare_identity(log: &mut Log) {
 
 pub fn compare(log: &mut Log) {
     let (old, new) = (log.old, log.new);
+    if let Some(gap) = new.gaps.first().or(old.gaps.first()) {
+        let entry = Entry::about(ChangeKind::Operator, "operator");
+        log.push(entry.unknown("part of the schema", &gap.unknown.reason));
+    }
     // Code that could not be followed may have set anything that one side seems to lack.
-    let gap = new.gaps.iter().chain(&old.gaps).find(|gap| gap.part == Part::Anything);
-    match gap {
-        Some(gap) => log.push(
-            Entry::about(ChangeKind::Operator, "operator").unknown("part of the schema", &gap.unknown.reason),
-        ),
-        None => {
-            deprecation(log);
-            facts(log);
-        }
+    if old.knows_all(Part::Anything) && new.knows_all(Part::Anything) {
+        deprecation(log);
+        facts(log);
     }
     parameters::compare(log, Part::Inputs);
     parameters::compare(log, Part::Outputs);

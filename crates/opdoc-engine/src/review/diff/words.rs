@@ -1,7 +1,7 @@
 //! Two texts, word by word.
 
 use opdoc_protocol::review::Words;
-use similar::{Algorithm, DiffTag};
+use similar::{DiffTag, TextDiff};
 
 /// How many unchanged words are kept on each side of a change.
 const CONTEXT: usize = 6;
@@ -22,7 +22,7 @@ pub fn compare(old: &str, new: &str) -> (Vec<Words>, usize) {
     if a_middle.len() + b_middle.len() > SEARCH_LIMIT {
         steps.push((false, a_middle, b_middle));
     } else {
-        let found = similar::capture_diff_slices(Algorithm::Myers, a_middle, b_middle);
+        let found = TextDiff::from_slices(a_middle, b_middle).ops().to_vec();
         steps.extend(
             found
                 .iter()
