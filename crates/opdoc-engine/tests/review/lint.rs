@@ -70,6 +70,7 @@ fn near_misses_are_left_alone() {
         r"Uses x_{max}, e^{ab}, \text{abc}, {N}, ${HOME} and $a {bc}$.",
         "```\nprint(f\"size {size}\")\n```",
         "A `Tensor<T>`, a <b>bold</b> word,<br>a < b, i<n and <https://example.com>.",
+        "mode = \"nearest\"\noutput [1, 2]",
         "Prose.\n\n  indented = Code<T>(x)",
         "The input `X`, the `mode_a` attribute, one 'mode' attribute and the input `Tensor`.",
         "The 'depth' output dimension, output `i`, the `axis` attribute of Concat, the `axis` attribute for Concat.",

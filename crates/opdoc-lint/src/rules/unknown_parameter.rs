@@ -84,7 +84,8 @@ fn mentions(text: &str) -> Vec<Mention<'_>> {
         at = start + word.len();
         let Some(noun) = noun(word) else { continue };
         let (before, after) = (&text[..start], &text[at..]);
-        if before.ends_with(['_', '-', '`']) || after.starts_with(['-', '`', '/']) {
+        if before.ends_with(['_', '-', '`']) || after.starts_with(['-', '`', '/']) || after.starts_with(" =")
+        {
             continue;
         }
         let named = name_after(after, noun).or_else(|| Some((name_before(before, noun)?, after)));
@@ -124,7 +125,7 @@ fn name_before<'a>(before: &'a str, noun: &str) -> Option<&'a str> {
     let name = trailing_name(inner);
     let ahead = &inner[..inner.len() - name.len()];
     let counts = match inner.len() < quoted.len() {
-        true => ahead.ends_with(QUOTES),
+        true => ahead.ends_with(QUOTES) && !ahead.trim_end_matches(QUOTES).ends_with("= "),
         false => is_plainly_a_name(name, noun) && !ahead.ends_with(['*', '/', '.']),
     };
     (counts && !name.is_empty() && quoted.len() < before.len()).then_some(name)
@@ -159,8 +160,10 @@ fn complaint(operator: &Operator, &Mention { noun, name }: &Mention) -> Option<S
         all.clone().any(|other| other.strip_prefix(name).is_some_and(|rest| rest.starts_with('_')));
     let is_type =
         name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase) && !name.contains('_');
-    let is_index =
-        name.len() == 1 && "ijkmn".contains(name) || name.starts_with(|it: char| it.is_ascii_digit());
+    // A small letter is a variable of the prose, unless the operator names its parameters so.
+    let is_letter = name.len() == 1 && name.starts_with(char::is_lowercase);
+    let is_variable = is_letter && ("ijkmn".contains(name) || all.clone().all(|other| other.len() > 1));
+    let is_index = is_variable || name.starts_with(|it: char| it.is_ascii_digit());
     // Caffe2 need not declare its inputs and outputs.
     let is_undeclared = operator.framework == Framework::Caffe2
         && (noun == "input" && operator.inputs.is_empty() || noun == "output" && operator.outputs.is_empty());
