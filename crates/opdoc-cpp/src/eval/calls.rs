@@ -35,7 +35,11 @@ impl<'p> Evaluator<'p> {
         let callee = match meaning {
             Meaning::Type(ty) if matches!(kind, SuffixKind::Construct(_)) => {
                 let braces = self.read(&arguments[0], span);
-                return self.convert(braces, &ty, span).into();
+                let object = self.convert(braces, &ty, span);
+                if let SuffixKind::Construct(expr) = kind {
+                    self.doubt_braces(expr, Some(&object), &ty);
+                }
+                return object.into();
             }
             Meaning::Type(ty) => return self.construct(&ty, arguments, span).into(),
             Meaning::Operand(operand) => self.read(&operand, span),

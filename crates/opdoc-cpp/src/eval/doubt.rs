@@ -9,6 +9,7 @@ use super::memory::Place;
 use super::names::Local;
 use super::types::Ty;
 use super::value::{Cause, Operand, Value};
+use crate::syntax::{Expr, ExprKind};
 
 /// The methods of strings and containers that change them.
 pub const MUTATING_METHODS: [&str; 12] = [
@@ -73,6 +74,15 @@ impl<'p> Evaluator<'p> {
                 .filter(|place| place.ty() == Ty::Builder)
                 .chain(self.registered.last().map(|it| &it.builder));
             builders.for_each(|builder| builder.spoil(cause));
+        }
+    }
+
+    /// An object that could not be made may hold references to the variables in its braces.
+    pub(super) fn doubt_braces(&mut self, expr: &Expr, made: Option<&Value<'p>>, ty: &Ty<'p>) {
+        if let (ExprKind::Braces(_), Some(Value::Unknown(cause)), Ty::Class(_) | Ty::Opaque(_)) =
+            (&expr.kind, made, ty)
+        {
+            self.doubt(expr.tokens.clone(), cause);
         }
     }
 

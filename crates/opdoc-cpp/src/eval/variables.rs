@@ -70,7 +70,9 @@ impl<'p> Evaluator<'p> {
     fn create(&mut self, variable: &'p Variable) -> Place<'p> {
         if let (Initialiser::Value(expr), []) = (&variable.initialiser, &*variable.extents) {
             let operand = self.evaluate(expr);
-            return self.bound_place(variable, operand);
+            let place = self.bound_place(variable, operand);
+            self.doubt_braces(expr, place.peek().ok().as_ref(), &place.ty());
+            return place;
         }
         let ty = self.resolve_type(&variable.ty);
         if variable.extents.is_empty() {

@@ -59,3 +59,6 @@ UNKNOWN(std::to_string(Listed().size()), "changes a global");
 static std::string doc = "global";
 std::string Shadowing(std::string text) { std::string doc = text; doc += "!"; return doc; }
 SAME(Shadowing(doc) + doc, "global!global");
+
+struct Guard { std::string& text; ~Guard() { text += "!"; } };
+UNKNOWN([] { std::string text; { Guard guard{text}; } return text; }(), "`Guard`");
