@@ -3,7 +3,7 @@ use opdoc_protocol::{Problem, Severity};
 use yew::prelude::*;
 
 use super::Page;
-use super::parts::{Icon, failure, fix_button, remark, with_code};
+use super::parts::{Icon, Kept, failure, fix_button, remark, with_code};
 use crate::session::{Session, combine};
 use crate::state::Action;
 
@@ -31,7 +31,7 @@ pub fn Problems(Page { session, state }: &Page) -> Html {
                 <span class="gap" />
                 <span aria-disabled={is_stale.then_some("true")}>{ (*fix_all).clone() }</span>
             </div>
-            <div class="scroller" aria-disabled={is_stale.then_some("true")}>{ (*body).clone() }</div>
+            <div class="scroller" aria-disabled={is_stale.then_some("true")}><Kept html={body} /></div>
         </section>
     }
 }

@@ -163,7 +163,9 @@ export class Editor {
   }
 
   async #complete(context: CompletionContext): Promise<CompletionResult | null> {
-    if (!context.explicit && !context.matchBefore(/[\w.`]|:: /)) return null;
+    // Only where a call, a macro or a name can stand, so that typing prose costs the engine nothing.
+    if (!context.explicit && !context.matchBefore(/\.\w*|\b[A-Z_]{2,}|(?:`|:: +|\} )[\w.~]*|^\s+\w+/))
+      return null;
     const { from, options } = await this.#handlers.complete(context.pos);
     if (options.length === 0) return null;
     return {

@@ -3,17 +3,19 @@
 pub mod operators;
 mod python;
 
+use std::rc::Rc;
+
 use yew::prelude::*;
 
 use super::Page;
-use super::parts::failure;
+use super::parts::{Kept, failure};
 use crate::state::Covered;
 
 #[component]
 pub fn Coverage(Page { session, state }: &Page) -> Html {
     let answer = state.answers.coverage.as_ref();
     let drawn = use_memo((answer.map(|it| it.outcome.clone()), state.module.clone()), |(outcome, module)| {
-        match outcome.as_ref().map(Result::as_deref) {
+        let (summary, body) = match outcome.as_ref().map(Result::as_deref) {
             None => Default::default(),
             Some(Err(why)) => (Html::default(), failure(session, why)),
             Some(Ok(Covered::Operators(report))) => {
@@ -22,13 +24,14 @@ pub fn Coverage(Page { session, state }: &Page) -> Html {
             Some(Ok(Covered::Python(report))) => {
                 (python::summary(report), python::view(session, report, module.as_deref()))
             }
-        }
+        };
+        (summary, Rc::new(body))
     });
     let is_stale = answer.is_some_and(|it| it.revision != state.revision);
     html! {
         <section class="panel coverage" aria-label="Coverage">
             <div class="bar"><h2>{ "Coverage" }</h2><span class="summary" aria-live="polite">{ drawn.0.clone() }</span></div>
-            <div class="scroller" tabindex="0" aria-disabled={is_stale.then_some("true")}>{ drawn.1.clone() }</div>
+            <div class="scroller" tabindex="0" aria-disabled={is_stale.then_some("true")}><Kept html={drawn.1.clone()} /></div>
         </section>
     }
 }

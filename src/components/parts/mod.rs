@@ -3,6 +3,7 @@
 mod copy_button;
 mod file_picker;
 mod icon;
+mod kept;
 mod mark;
 mod prose;
 
@@ -14,6 +15,7 @@ use yew::prelude::*;
 pub use copy_button::CopyButton;
 pub use file_picker::FilePicker;
 pub use icon::Icon;
+pub use kept::Kept;
 pub use mark::Mark;
 pub use prose::Prose;
 

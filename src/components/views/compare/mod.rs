@@ -7,7 +7,7 @@ mod operator_changes;
 use yew::prelude::*;
 
 use crate::components::Page;
-use crate::components::parts::{failure, remark};
+use crate::components::parts::{Kept, failure, remark};
 use crate::snapshot::Basis;
 use crate::state::{Shown, Subject};
 
@@ -33,7 +33,7 @@ pub fn Compare(page: &Page) -> Html {
         <>
             if is_about_operators { <basis_bar::BasisBar ..page.clone() /> }
             <div class="scroller" tabindex="0">
-                { instruction.filter(|_| is_about_operators).map_or_else(|| (*changes).clone(), remark) }
+                { instruction.filter(|_| is_about_operators).map_or_else(|| html! { <Kept html={changes} /> }, remark) }
             </div>
         </>
     }
