@@ -212,6 +212,10 @@ impl Program {
         self.define(id, "__package__", Value::string(package));
         self.define(id, "__doc__", Value::None);
         self.define(id, "__file__", Value::Data);
+        let spec = self.create(Kind::Locals { outer: None });
+        self.define(spec, "name", Value::string(name));
+        self.define(spec, "parent", Value::string(package));
+        self.define(id, "__spec__", spec.into());
         if is_package {
             self.define(id, "__path__", Value::Data);
         }

@@ -104,6 +104,16 @@ fn a_readable_fallback_stands_in_for_a_compiled_import() {
 }
 
 #[test]
+fn a_star_import_of_a_partly_known_all_hides_nothing_silently() {
+    let table = "import dataclasses, other\n@dataclasses.dataclass\nclass Row:\n    name: str = 'default'\n\
+                 rows = [Row('f'), Row(other.name())]\nglobals().update({row.name: 1 for row in rows})\n\
+                 __all__ = [row.name for row in rows]";
+    let mut program = program(&[("pkg/__init__.py", "from .a import *"), ("pkg/a.py", table)]);
+    assert_eq!(lookup(&mut program, "f"), Lookup::Found(Value::Int(1)));
+    assert!(matches!(lookup(&mut program, "g"), Lookup::Unknown(_)));
+}
+
+#[test]
 fn signatures() {
     let source = "import typing as t, dataclasses\nclass A:\n    def __init__(self, a, /, b: 't.List[int]' = \"x\", *, c=None) -> None: pass\n\
                   @dataclasses.dataclass\nclass B:\n    x: int\n    y: str = 'y'\n\

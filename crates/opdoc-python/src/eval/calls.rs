@@ -179,12 +179,26 @@ impl Program {
             _ if made.id().is_some() || made == Value::Unknown && decorates => return Ok(made),
             _ => self.create(Kind::Instance(class)).into(),
         };
+        self.fill_fields(class, &instance, &arguments);
         if let Some(init) = self.holder(class, "__init__").and_then(|holder| self.resolve(holder, "__init__"))
         {
             // Its checks may reject our vague arguments; the real ones pass.
             let _ = self.call(&init, arguments.after(instance.clone()));
         }
         Ok(instance)
+    }
+
+    /// What the generated constructor of a dataclass or a named tuple does.
+    fn fill_fields(&mut self, class: Id, instance: &Value, arguments: &Arguments) {
+        let fields = self.mro(class).iter().find_map(|it| self.class(*it)?.fields.clone());
+        for (index, field) in fields.into_iter().flatten().enumerate() {
+            let default = field.default.filter(|_| !arguments.is_partial);
+            self.set(
+                instance,
+                &field.name,
+                arguments.get(index, &field.name).cloned().or(default).unwrap_or(Value::Unknown),
+            );
+        }
     }
 
     fn call_stock(&mut self, path: &str, arguments: &Arguments) -> Flow {

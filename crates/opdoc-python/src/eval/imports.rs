@@ -49,7 +49,9 @@ impl Program {
             self.run(source);
         }
         let listed = self.resolve(source, "__all__").and_then(|all| self.items(&all).ok());
-        let is_complete = listed.as_ref().is_some_and(|(_, is_partial)| !is_partial);
+        let is_complete = listed
+            .as_ref()
+            .is_some_and(|(items, is_partial)| !is_partial && items.iter().all(|it| it.as_str().is_some()));
         let mut names: Vec<Name> =
             listed.iter().flat_map(|(items, _)| items).filter_map(|it| it.as_str().map(Name::from)).collect();
         if !is_complete {
@@ -126,8 +128,11 @@ impl Program {
     /// `importlib.import_module(name, package)`.
     pub(super) fn import_by_call(&mut self, arguments: &Arguments) -> Flow {
         let Some(name) = arguments.get(0, "name").and_then(Value::as_str) else { return Ok(Value::Unknown) };
-        let package = arguments.get(1, "package").and_then(Value::as_str).unwrap_or_default();
-        let path = resolve_relative(name, package);
+        let package = arguments.get(1, "package").and_then(Value::as_str);
+        if package.is_none() && name.starts_with('.') {
+            return Ok(Value::Unknown);
+        }
+        let path = resolve_relative(name, package.unwrap_or_default());
         let parent = path.rsplit_once('.').and_then(|(parent, _)| self.find_module(parent));
         if parent.is_some() && self.find_module(&path).is_none() {
             return Stop::raise("ImportError");

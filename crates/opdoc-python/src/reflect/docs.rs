@@ -100,6 +100,15 @@ impl Program {
         if value == Value::Unknown { Doc::Unknown(self.why_unknown(&value)) } else { Doc::None }
     }
 
+    /// The docstring in the source of the function that a value wraps, whatever the wrapper makes of it.
+    pub fn written_doc(&self, value: &Value) -> Option<Arc<Text>> {
+        if let Kind::Function(function) = self.kind(&self.unwrap(value))? {
+            function.code.doc.clone()
+        } else {
+            None
+        }
+    }
+
     /// The docstring of an instance's class.
     pub fn doc_of_type(&mut self, value: &Value) -> Doc {
         match (self.class_of(value), value) {

@@ -188,7 +188,10 @@ impl Documenter<'_> {
                 Doc::Elsewhere => {
                     entry.doc_unknown = Some("its docstring comes from the standard library".into())
                 }
-                Doc::Unknown(gap) => entry.doc_unknown = Some(gap.reason.to_string()),
+                Doc::Unknown(gap) => {
+                    entry.doc_unknown = Some(gap.reason.to_string());
+                    entry.written.extend(self.project.program.written_doc(&value));
+                }
                 Doc::None => {}
             }
         }
