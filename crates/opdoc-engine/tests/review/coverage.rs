@@ -86,7 +86,7 @@ fn written_pages_are_held_to_names() {
     let source = ["Kept", "Edited", "New"]
         .map(|name| onnx(name, 1, r#".SetDoc("Acts.").Input(0, "X", "In.", "T")"#))
         .concat();
-    let markdown = "# Guide\n## Overview\n## Kept\n- `X`: any words\n### Pitfalls\n## `Edited`\n- `X`: a\n- `bias`: b\n## Gone\n";
+    let markdown = "# Guide\n## Overview\n## Kept\n- `X`: any words\n\nNotes:\n- `float32`: works\n### Pitfalls\n## `Edited`\n- `X`: a\n- `bias`: b\n## Gone\n";
     let rst = "Guide\n=====\n\nUsage\n-----\n\nKept\n----\n\nEdited\n------\n\n:param X: a\n:param bias: b\n\nGone\n----\n";
     for page in [("ops.md", markdown), ("ops.rst", rst)] {
         let found =

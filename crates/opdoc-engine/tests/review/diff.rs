@@ -127,6 +127,7 @@ fn the_unknown_is_never_a_change() {
         (r#"{"tensor(float)", "tensor(double)"}"#, "Unseen()", "A"),
         ("OpSchema::Optional", "kUnseen", "A"),
         (r#""axis""#, "kUnseen", "A"),
+        (r#""S","#, r#""S,"#, "A"),
         (CHAIN, ".FillUsing(Unseen())", "A"),
         ("(B, 1", "(B, kUnseen", "B"),
         ("(C, 2", "(C, kUnseen", "C"),

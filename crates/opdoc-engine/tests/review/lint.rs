@@ -119,6 +119,11 @@ fn backticks_do_not_protect_a_tag_in_html() {
 }
 
 #[test]
+fn a_comparison_is_escaped_and_not_quoted() {
+    assert_eq!(fix(&with_doc("If a<b and c>d.")), Some(with_doc("If a&lt;b and c>d.")));
+}
+
+#[test]
 fn a_shared_literal_gives_a_finding_for_each_operator_at_that_literal() {
     let source = format!(
         "const char* kDoc =\n\"Takes a Tensor<T>.\";\n{}{}",

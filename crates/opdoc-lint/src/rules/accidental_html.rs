@@ -81,7 +81,7 @@ fn defect(subject: &Subject, field: &Field, at: usize) -> Defect {
     let (range, is_whole) = phrase(text, at);
     let (words, markup) = (&text[range.clone()], field.markup());
     let stands_free = !text[..range.start].ends_with(['`', '<', '\\', ':', '&', ';'])
-        && !text[range.end..].starts_with(['`', '>'])
+        && !text[range.end..].starts_with(|it: char| it == '`' || it == '>' || it.is_alphanumeric())
         && !words.contains(['`', '&']);
     let takes_backticks = is_whole && stands_free && markup.tags.contains(at) && !markup.has_stray_backtick;
     let message = format!("a browser takes `{words}` in {field} for a tag, and hides it");

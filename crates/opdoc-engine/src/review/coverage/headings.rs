@@ -9,7 +9,10 @@ const PROSE: &str = "about api appendix args arguments attributes background cod
                      details devices endpoints engines example examples faq functions glossary index inputs \
                      installation interface introduction license limitations methods note notes operations operators \
                      ops outputs overview parameters reference references remarks returns summary syntax tensorflow \
-                     caffe2 onnx todo types usage version versions";
+                     caffe2 onnx todo types usage version versions acknowledgements benchmarks building caveats \
+                     changelog compatibility configuration conventions credits deprecated history motivation \
+                     notation performance prerequisites quickstart requirements roadmap setup support \
+                     terminology testing tips troubleshooting tutorial tutorials versioning";
 
 pub struct Section {
     pub level: usize,

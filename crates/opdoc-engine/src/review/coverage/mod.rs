@@ -202,8 +202,12 @@ impl Tally<'_> {
             .map(|(&kind, &(covered, total))| Share { kind, title: title(kind).into(), covered, total })
             .collect();
         let lists = report.findings().into_iter().filter(|(_, items)| !items.is_empty());
-        let counts: Vec<_> =
-            lists.map(|(title, items)| format!("{} {}", items.len(), title.to_lowercase())).collect();
+        let counts: Vec<_> = lists
+            .map(|(title, items)| match items[0].parameter.is_some() && title != "Unknown" {
+                true => format!("{} {}", counted(items.len(), "parameter"), title.to_lowercase()),
+                false => format!("{} {}", items.len(), title.to_lowercase()),
+            })
+            .collect();
         report.passed = counts.len() == usize::from(!report.unknown.is_empty())
             && report.problems.iter().all(|problem| problem.severity != Severity::Error);
         report.summary =

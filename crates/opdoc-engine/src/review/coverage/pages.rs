@@ -248,8 +248,11 @@ fn differs_in_names(entry: &Entry, operator: &Operator) -> Option<String> {
     let attributes = operator.attributes.iter().map(|it| it.name.as_str());
     let constraints = operator.type_constraints.iter().map(|it| it.name.as_str());
     let declared: FxHashSet<&str> = parameters.clone().chain(attributes.clone()).chain(constraints).collect();
-    let listed: Vec<&str> = text.lines().filter_map(listed_name).collect();
-    if !listed.iter().any(|name| declared.contains(name)) {
+    // A list that has none of the parameters is about something else.
+    let lists = text.split("\n\n").map(|block| block.lines().filter_map(listed_name).collect::<Vec<_>>());
+    let listed: Vec<&str> =
+        lists.filter(|list| list.iter().any(|it| declared.contains(it))).flatten().collect();
+    if listed.is_empty() {
         return None;
     }
     let is_name_part = |it: char| it.is_alphanumeric() || it == '_';
