@@ -59,7 +59,7 @@ impl Printer<'_> {
                 this.blocks(body);
                 attribution.iter().for_each(|name| this.line(&format!("attribution {}", prose(name))));
             }),
-            Kind::List { start, items } => {
+            Kind::List { start, items, .. } => {
                 let label = start.map_or("bullet_list".into(), |start| format!("enumerated_list {start}"));
                 self.nested(&label, |this| items.iter().for_each(|item| this.body("list_item", item)));
             }

@@ -2,6 +2,7 @@ use opdoc_pages::{Rendered, render};
 use opdoc_source::Files;
 use opdoc_sphinx::{Given, Project};
 use proptest::prelude::*;
+use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
@@ -137,6 +138,19 @@ fn substitutes_named_characters_and_front_matter() {
 }
 
 #[test]
+fn a_lettered_list_keeps_its_letters() {
+    assert_eq!(page("(a) one\n(b) two").0, "- (a) one\n- (b) two\n");
+}
+
+#[test]
+fn cross_references_lead_somewhere_or_are_noted() {
+    assert_eq!(preview(&[("a.md", "(lab)=\n# Lab\n<project:#lab>")]).0, "# Lab\n\n[Lab](#lab)\n");
+    let source = ".. _here:\n\n:doc:`a` :doc:`nope` :ref:`here` :ref:`nope`";
+    assert_eq!(preview(&[("a.rst", source), ("conf.py", "")]).1, ["unknown-target"; 2]);
+    assert!(page(source).1.is_empty());
+}
+
+#[test]
 fn a_footnote_that_nothing_refers_to_stays() {
     assert_eq!(page(".. [1] Kept.").0, "**\\[1\\]** Kept.\n");
 }
@@ -168,6 +182,24 @@ const AWKWARD: &str = r"([!-/:-@\[-`{-~]|a|1|é|<b>|&amp;|[a*] [a*]){1,6}";
 
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::with_cases(600) })]
+    #[test]
+    fn half_typed_pages_render(
+        file in 1..TIDE.len(),
+        edits in prop::collection::vec((any::<Index>(), 0..12usize, r"(\n|  |\t|é|日|\u{a0}|::|[!-/:-@\[-`{-~]){0,3}"), 1..30),
+    ) {
+        let (path, mut text) = (TIDE[file].0, TIDE[file].1.to_owned());
+        for (at, length, typed) in edits {
+            let start = text.floor_char_boundary(at.index(text.len()));
+            text.replace_range(start..text.floor_char_boundary(start + length), &typed);
+        }
+        let mut files = Files::from_iter(TIDE);
+        files.set(path, text.as_str());
+        let Rendered { markdown, diagnostics } = rendered(&files, if path.ends_with(".py") { "docs/api.rst" } else { path });
+        for span in markdown.pieces().iter().map(|piece| piece.span).chain(diagnostics.iter().map(|it| it.span)) {
+            prop_assert!(span.start <= span.end && span.range().end <= files[span.file].text().len());
+        }
+    }
+
     #[test]
     fn text_stays_text(a in AWKWARD, b in AWKWARD, c in AWKWARD) {
         let escape = |text: &str| text.chars().map(|c| if c == ' ' { c.into() } else { format!("\\{c}") }).collect::<String>();

@@ -47,6 +47,8 @@ pub enum Kind {
     /// `start` is absent from a bullet list.
     List {
         start: Option<u32>,
+        /// Each item's marker as written, if the list counts in letters or numerals.
+        letters: Vec<String>,
         items: Vec<Vec<Block>>,
     },
     Definitions(Vec<Item>),

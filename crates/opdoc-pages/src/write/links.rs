@@ -12,9 +12,11 @@ impl Renderer<'_> {
     pub(super) fn reference(&mut self, content: &[Inline], link: &Link, span: Span, line: &mut Line) {
         let words = self.nested(content);
         if let Link::Uri(uri) = link {
-            if matches!(content, [Inline::Text(shown)] if shown == uri) {
+            let is_bare = matches!(content, [Inline::Text(shown)] if shown == uri);
+            if is_bare && !uri.starts_with("project:") {
                 return line.address(uri);
             }
+            let words = if is_bare { Line::default() } else { words };
             // MyST writes cross-references as ordinary links.
             let name = uri.strip_prefix("project:").unwrap_or(uri);
             if !name.contains(':') {

@@ -1,6 +1,7 @@
 //! Lists. Markdown has no definition list, so each term becomes a bullet.
 
 use opdoc_rst::{Block, Inline, Item, Kind, Prose, Style};
+use opdoc_source::Span;
 
 use super::Renderer;
 use crate::markdown::Line;
@@ -12,9 +13,10 @@ const LARGEST_NUMBER: usize = 999_999_999;
 pub(super) fn is_compact(body: &[Block]) -> bool {
     match body {
         [] | [Block { kind: Kind::Paragraph(_), .. }] => true,
-        [Block { kind: Kind::Paragraph(_), .. }, Block { kind: Kind::List { start: None, items }, .. }] => {
-            items.iter().all(|item| !item.is_empty() && is_compact(item))
-        }
+        [
+            Block { kind: Kind::Paragraph(_), .. },
+            Block { kind: Kind::List { start: None, items, .. }, .. },
+        ] => items.iter().all(|item| !item.is_empty() && is_compact(item)),
         _ => false,
     }
 }
@@ -50,6 +52,14 @@ impl Renderer<'_> {
                 this.block(list);
             }
             _ => this.blocks(item),
+        });
+    }
+
+    /// Markdown counts only in digits, and the text may cite an item by its letter.
+    pub(super) fn lettered_list(&mut self, letters: &[String], items: &[Vec<Block>], span: Span) {
+        let lettered: Vec<_> = letters.iter().zip(items).collect();
+        self.items(None, &lettered, items.iter().all(|item| is_compact(item)), |this, (letter, item)| {
+            this.blocks_after(Line::of_text(letter), " ", span, item);
         });
     }
 

@@ -127,7 +127,10 @@ impl Renderer<'_> {
             Kind::Doctest(text) => self.code(Some("pycon"), text),
             Kind::Lines(lines) => self.line_block(lines, span),
             Kind::Quote { body, attribution } => self.quote(body, attribution.as_ref(), span),
-            Kind::List { start, items } => self.list(*start, items),
+            Kind::List { letters, items, .. } if !letters.is_empty() => {
+                self.lettered_list(letters, items, span)
+            }
+            Kind::List { start, items, .. } => self.list(*start, items),
             Kind::Definitions(items) => self.definitions(items),
             Kind::Fields(items) => self.fields(items),
             Kind::Options(items) => self.options(items),

@@ -39,11 +39,34 @@ impl Renderer<'_> {
         let name =
             name.strip_prefix("external").and_then(|rest| rest.split_once(':')).map_or(&*name, |it| it.1);
         let name = name.strip_prefix("std:").unwrap_or(name);
+        if !role.name.starts_with("external") {
+            self.check_target(name, role);
+        }
         if !self.markup_role(name, role, line) && !self.reference_role(name, role, line) {
             let message = format!("unknown role `{name}`: its text is shown as it is");
             self.diagnostics.push(Diagnostic::note("unknown-role", message, role.span));
             let (title, target) = role.title_and_target();
             line.text(&title.unwrap_or(target));
+        }
+    }
+
+    /// Only a note, since an extension may generate the page or a docstring define the label.
+    fn check_target(&mut self, name: &str, role: &Role) {
+        let config = self.context.config;
+        if !matches!(name, "doc" | "ref") || config.span.is_none() {
+            return;
+        }
+        let (_, target) = role.title_and_target();
+        let (is_found, what) = match name {
+            "doc" => (self.context.site.page(&target).is_some(), "page"),
+            _ => (
+                config.may_have_extension("sphinx.ext.intersphinx") || self.label(&target).is_some(),
+                "label",
+            ),
+        };
+        if !is_found && !target.contains(':') && !target.starts_with('!') {
+            let message = format!("found no {what} `{target}` in this project");
+            self.diagnostics.push(Diagnostic::note("unknown-target", message, role.span));
         }
     }
 

@@ -27,13 +27,13 @@ impl<'a> Parser<'a> {
             Marker::Bullet(same, length) if same == bullet => Some(self.list_item(lines, length)),
             _ => None,
         });
-        (Kind::List { start: None, items }, taken)
+        (Kind::List { start: None, letters: Vec::new(), items }, taken)
     }
 
     pub(super) fn enumerated_list(&mut self, lines: &mut [Line<'a>], first: Enumerator) -> Option<Parsed> {
         let opening = first.sequence(None)?;
         let start = first.ordinal(opening)?;
-        let (mut expected, mut is_auto) = (start, false);
+        let (mut expected, mut is_auto, mut letters) = (start, false, Vec::new());
         let (items, taken) = repeat(lines, |lines, marker| {
             let Marker::Enumerator(enumerator) = marker else { return None };
             let sequence = enumerator.sequence(Some(opening))?;
@@ -43,10 +43,16 @@ impl<'a> Parser<'a> {
                 .get(1)
                 .is_none_or(|next| !next.is_flush() || enumerator.is_followed_by(next.text, sequence));
             expected = expected.saturating_add(1);
-            (enumerator.has_format_of(&first) && (sequence == Sequence::Auto || counts_on) && is_item)
-                .then(|| self.list_item(lines, enumerator.length))
+            (enumerator.has_format_of(&first) && (sequence == Sequence::Auto || counts_on) && is_item).then(
+                || {
+                    if !matches!(opening, Sequence::Auto | Sequence::Arabic) {
+                        letters.push(lines[0].text[..enumerator.length].trim_end().into());
+                    }
+                    self.list_item(lines, enumerator.length)
+                },
+            )
         });
-        (taken > 0).then_some((Kind::List { start: Some(start), items }, taken))
+        (taken > 0).then_some((Kind::List { start: Some(start), letters, items }, taken))
     }
 
     /// Text beside the marker fixes the item's indentation.

@@ -118,7 +118,7 @@ impl<'a> Reader<'a> {
                 while let Some((Event::Start(_), _)) = self.events.next() {
                     items.push(self.blocks());
                 }
-                Kind::List { start: start.map(|start| start as u32), items }
+                Kind::List { start: start.map(|start| start as u32), letters: Vec::new(), items }
             }
             Tag::FootnoteDefinition(label) => {
                 Kind::Footnote { label: format!("#{label}"), body: self.blocks() }
