@@ -75,6 +75,10 @@ fn advice(item: &Item) -> Vec<String> {
     item.reason.clone().into_iter().chain(rename).chain(add).collect()
 }
 
+fn percent_of(module: &Totals) -> String {
+    if module.covered + module.missing == 0 { "-".into() } else { format!("{:.1}", module.percent) }
+}
+
 fn unused(ignore: &UnusedIgnore) -> String {
     format!("`{}` is ignored, but matches nothing that lacks an entry; remove it", ignore.pattern)
 }
@@ -109,9 +113,10 @@ fn text(report: &CoverageReport, least: Option<f64>) -> String {
     let width = report.modules.iter().map(|it| it.name.chars().count()).max().unwrap_or(0).max(6);
     lines.push(format!("{:width$}  Covered  Missing  Stale  Empty  Unknown       %", "Module"));
     for ModuleTotals { name, totals } in &report.modules {
-        let Totals { covered, percent, missing, stale, empty, unknown, .. } = totals;
+        let Totals { covered, missing, stale, empty, unknown, .. } = totals;
+        let percent = percent_of(totals);
         lines.push(format!(
-            "{name:width$}  {covered:7}  {missing:7}  {stale:5}  {empty:5}  {unknown:7}  {percent:6.1}"
+            "{name:width$}  {covered:7}  {missing:7}  {stale:5}  {empty:5}  {unknown:7}  {percent:>6}"
         ));
     }
     lines.extend([String::new(), verdict(report, least)]);
@@ -160,12 +165,11 @@ fn markdown(report: &CoverageReport, least: Option<f64>) -> String {
     }
     page.push_str("\n### By module\n\n| Module | Covered | Missing | Stale | Empty | Unknown | % |\n| --- | ---: | ---: | ---: | ---: | ---: | ---: |\n");
     for ModuleTotals { name, totals } in &report.modules {
-        let Totals { covered, percent, missing, stale, empty, unknown, .. } = totals;
+        let Totals { covered, missing, stale, empty, unknown, .. } = totals;
+        let percent = percent_of(totals);
         let name = cell(&format!("`{name}`"));
-        let _ = writeln!(
-            page,
-            "| {name} | {covered} | {missing} | {stale} | {empty} | {unknown} | {percent:.1} |"
-        );
+        let _ =
+            writeln!(page, "| {name} | {covered} | {missing} | {stale} | {empty} | {unknown} | {percent} |");
     }
     page
 }

@@ -107,6 +107,15 @@ fn a_name_that_compiled_code_could_have_is_never_stale() {
 }
 
 #[test]
+fn slips_of_the_hand_fail_the_check() {
+    let page = ".. autofunction:: pgk.a\n.. autoclass:: pkg.K\n   :memebrs:\n.. autofunction:: pkg.main\n.. autofunction:: other.a";
+    let report = report_on(page, &format!("{CODE}if __name__ == '__main__':\n    def main(): 'M'"));
+    assert_eq!(names(&report.stale), "K main");
+    let unknown: Vec<_> = report.unknown.iter().map(|it| (it.suspect, it.rename.as_deref())).collect();
+    assert_eq!(unknown, [(false, None), (true, Some("pkg.a"))]);
+}
+
+#[test]
 fn settings_choose_what_counts() {
     let with = |settings: &str| {
         let code = format!("{CODE}def bare(): pass");

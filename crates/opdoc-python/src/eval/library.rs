@@ -17,6 +17,7 @@ impl Program {
         Some(match path {
             "typing.TYPE_CHECKING" => Value::Bool(false),
             "sys.platform" => Value::string("linux"),
+            "sys.version" => Value::string("3.11.9"),
             "os.name" => Value::string("posix"),
             "sys.hexversion" => Value::Int(0x030b_09f0),
             "sys.version_info" => {

@@ -183,7 +183,7 @@ impl Program {
             is_for_type_checkers |= mentions_type_checking(test);
             let truth = if is_certain { Some(false) } else { self.test(frame, test)? };
             match truth {
-                Some(false) if frame.scope != frame.module => {}
+                Some(false) if frame.scope != frame.module || is_main_guard(test) => {}
                 Some(false) if is_for_type_checkers => self.note_typing_only(frame, block),
                 Some(false) => self.note_dormant(frame, block),
                 _ => possible.push(block),
@@ -322,6 +322,10 @@ impl Program {
     pub(crate) fn is_unreadable(&self, value: &Value) -> bool {
         *value == Value::Unknown || matches!(self.kind(value), Some(Kind::Opaque(_)))
     }
+}
+
+fn is_main_guard(test: &Expr) -> bool {
+    matches!(test, Expr::Compare(parts) if matches!(&parts.0, Expr::Name(name) if name == "__name__"))
 }
 
 fn mentions_type_checking(test: &Expr) -> bool {

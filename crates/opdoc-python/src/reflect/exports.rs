@@ -65,7 +65,8 @@ impl Program {
         let nature = self.nature(value);
         if binding.how == How::Defined {
             let is_named = matches!(nature, Nature::Class | Nature::Function);
-            let is_alias = binding.source.is_some() && !self.is_own(value);
+            let is_standard = value.id().is_some_and(|id| self.is_standard(id));
+            let is_alias = is_standard || binding.source.is_some() && !self.is_own(value);
             let is_loop_variable = self.note(module, name, |_| true).is_none()
                 && self.text_attribute(value, "__name__").is_some_and(|own| own != name);
             return has_comment || is_named && !is_alias && !is_loop_variable;

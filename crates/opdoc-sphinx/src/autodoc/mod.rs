@@ -123,9 +123,8 @@ impl Project {
         let kind = kind_of(directive).unwrap_or(Kind::Data);
         let (target, written) = self.target(kind, argument, scope)?;
         let stale = |reason| Unresolved { name: target.full_name(), reason, is_stale: true, owner: None };
-        let options = Options::read(kind, options, &self.config).map_err(|option| {
-            stale(format!("`{directive}` has no option `:{option}:`, so Sphinx drops it"))
-        })?;
+        let options = Options::read(kind, options, &self.config)
+            .map_err(|option| stale(format!("`{directive}` has no option {option}, so Sphinx drops it")))?;
         let nature = target.value.as_ref().map_or(Nature::Data, |value| self.program.nature(value));
         if kind == Kind::Property && matches!(nature, Nature::Function | Nature::Data | Nature::Class) {
             return Err(stale("it is not a property, so `autoproperty` gives nothing".into()));

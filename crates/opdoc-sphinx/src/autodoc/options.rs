@@ -61,10 +61,16 @@ fn is_accepted(kind: Kind, option: &str) -> bool {
 }
 
 impl Options {
-    /// Fails with an option that the directive does not take.
+    /// Fails with an option that the directive does not take. One that is like none of autodoc's may be an extension's.
     pub fn read(kind: Kind, written: &[(&str, &str)], config: &Config) -> Result<Self, String> {
         if let Some((option, _)) = written.iter().find(|(option, _)| !is_accepted(kind, option)) {
-            return Err((*option).into());
+            return Err(format!("`:{option}:`"));
+        }
+        for (option, _) in written.iter().filter(|(option, _)| !option.starts_with("no-")) {
+            let near = opdoc_source::nearest(option, MEMBER_OPTIONS.into_iter().chain(MODULE_OPTIONS));
+            if let Some(near) = near.filter(|near| near != option) {
+                return Err(format!("`:{option}:` (did you mean `:{near}:`?)"));
+            }
         }
         let own =
             |name: &str| written.iter().find(|(option, _)| *option == name).map(|(_, value)| value.trim());

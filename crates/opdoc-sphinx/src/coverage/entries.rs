@@ -104,9 +104,21 @@ impl<'a> Comparison<'a> {
             if why.is_stale || finding.is_suspect {
                 finding.rename = self.likely_rename(failure, &missing, public);
                 finding.fix = self.rename_fix(failure, finding.rename.as_deref());
+            } else if let Some(rename) = self.in_own_package(failure) {
+                finding.fix = self.rename_fix(failure, Some(&rename));
+                (finding.is_suspect, finding.rename) = (true, Some(rename));
             }
             self.diff.findings.push(finding);
         }
+    }
+
+    /// The same name in one of the project's packages, if the entry's own package looks like a slip for that.
+    fn in_own_package(&mut self, failure: &Failure) -> Option<String> {
+        let name = &failure.why.name;
+        let (top, rest) = name.split_at(name.find('.').unwrap_or(name.len()));
+        let packages = self.project.layout.roots.packages.iter().map(|it| it.name.as_str());
+        let rename = format!("{}{rest}", nearest(top, packages).filter(|near| *near != top)?);
+        (failure.why.owner.is_none() && self.project.find(&rename).is_ok()).then_some(rename)
     }
 
     /// Whether a name is missing from the stub that should declare it, and from all of the code besides.

@@ -110,6 +110,11 @@ impl<'a> Walker<'a> {
             ("include", ..) => self.include(directive),
             ("autosummary", ..) => self.autosummary(directive),
             (_, Some(kind), _) => self.by_hand(directive, kind),
+            (_, _, Some(_)) if directive.argument.trim().is_empty() => {
+                let (message, span) =
+                    (format!("`{name}` names nothing"), self.cause.map_or(directive.name_span, |it| it.0));
+                self.inventory.diagnostics.push(Diagnostic::warning("autodoc", message, span));
+            }
             (_, _, Some(kind)) => self.auto(directive, kind),
             // An unknown directive may be one that shows its content as code.
             _ if !directive.known
