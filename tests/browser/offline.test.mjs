@@ -94,7 +94,8 @@ test("while a tab runs the old release, every tab gets the old one", async (t) =
   assert.equal(await releaseIn(other), "");
 
   await page.close();
-  await other.reload();
+  // The browser forgets a closed tab a moment later.
+  for (let tries = 0; tries < 10 && !(await releaseIn(other)); tries++) await other.reload();
   assert.equal(await releaseIn(other), "second");
 });
 

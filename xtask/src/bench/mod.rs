@@ -133,12 +133,12 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
 
     let tables = tables::all(&results);
     tables.iter().for_each(|(name, table)| println!("\n{name}\n\n{table}"));
-    ensure!(failures == 0, "{failures} measurements failed");
     if args.is_everything() {
         const PAGE: &str = "docs/benchmarks.md";
         sh.write_file(PAGE, tables::fill_in(&sh.read_file(PAGE)?, &tables)?)?;
         say(format_args!("wrote {PAGE}"));
     }
+    ensure!(failures == 0, "{failures} measurements failed, and the tables lack their rows");
     Ok(())
 }
 
