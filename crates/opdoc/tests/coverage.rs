@@ -74,6 +74,14 @@ fn every_way_of_naming_the_project_gives_the_same_entries() {
 }
 
 #[test]
+fn finds_the_project_from_within_its_docs() {
+    let project = project();
+    fs::write(project.path().join("lib/docs/conf.py"), "").unwrap();
+    let (status, out, _) = run(&project, "lib/docs", "");
+    assert!(status == 1 && out.contains("+ pkg.gap"), "{out}");
+}
+
+#[test]
 fn flags_decide_the_exit_status() {
     let project = project();
     let status = |arguments| run(&project, "lib", arguments).0;

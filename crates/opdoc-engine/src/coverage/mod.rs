@@ -55,8 +55,16 @@ fn comparison(workspace: &mut Workspace) -> Result<Arc<Comparison>, Failure> {
         validate(workspace, settings)?;
         let project = project(workspace)?;
         let mut project = project.lock().unwrap_or_else(PoisonError::into_inner);
-        let chosen = choice(&project)?;
-        Ok(Arc::new(Comparison { diff: compare(&mut project, settings), chosen }))
+        let mut chosen = choice(&project)?;
+        let diff = compare(&mut project, settings);
+        let is_idle = diff.covered.is_empty() && diff.findings.iter().all(|it| it.status == Status::Documented);
+        if is_idle && !settings.include.is_empty() && settings.ignore.is_empty() {
+            return Err(Failure::new(format!("`include` matches no public object: `{}`", settings.include.join("`, `"))));
+        }
+        if chosen.conf.is_none() && diff.findings.iter().all(|it| it.status == Status::Missing) {
+            chosen.summary += " There is no conf.py and no entry in these pages; if the docs are elsewhere, name them with `docs`.";
+        }
+        Ok(Arc::new(Comparison { diff, chosen }))
     });
     (*memo).clone()
 }

@@ -71,6 +71,10 @@ fn says_what_is_lacking() {
     let message = |files| workspace(files).ask(Coverage::default()).unwrap_err().message;
     assert!(message(&[("a.py", F)]).contains("no rst or MyST pages"));
     assert!(message(&[("a.rst", "")]).contains("no Python"));
+    assert!(
+        message(&[("a.rst", ""), ("a.py", F), ("opdoc.toml", "coverage.include = ['b.*']")])
+            .contains("matches no")
+    );
     let mistyped = [("docs/a.rst", ""), ("a.py", F), ("opdoc.toml", "coverage.docs = ['dosc']")];
     assert!(message(&mistyped).ends_with("did you mean `docs`?"));
 }

@@ -44,7 +44,7 @@ impl<'a> Siblings<'a> {
             None => {
                 let pages = project.pages();
                 let rank = |page: &&std::sync::Arc<SourceFile>| {
-                    ["api", "reference", "index"]
+                    ["api", "reference", "index", "README"]
                         .iter()
                         .position(|it| page.path().contains(it))
                         .unwrap_or(usize::MAX)

@@ -104,7 +104,13 @@ fn refuse_to_overwrite(path: &str) -> Result<()> {
 /// ROOT, or else the project around the paths that were given, since pages include files from all over it.
 fn project_folder(args: &Args) -> Option<String> {
     let Some(first) = args.docs.first().or(args.package.first()).filter(|_| args.root.is_none()) else {
-        return Some(args.root.clone().unwrap_or_default());
+        // Where `make html` is run, the project is a folder or two above.
+        let has_marker =
+            |folder: &&str| PROJECT_MARKERS.iter().any(|name| Path::new(folder).join(name).exists());
+        let around =
+            ["", "..", "../.."].into_iter().filter(|_| Path::new("conf.py").is_file()).find(has_marker);
+        let real = around.filter(|it| !it.is_empty()).and_then(|it| Path::new(it).canonicalize().ok());
+        return args.root.clone().or(real.map(|it| input::workspace_path(&it))).or(Some(String::new()));
     };
     let first = input::workspace_path(Path::new(first));
     let above = || std::iter::successors(Some(first.clone()), |path| Some(paths::join(path, "..")));
