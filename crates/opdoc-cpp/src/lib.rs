@@ -6,6 +6,7 @@
 
 mod dialect;
 mod eval;
+mod includes;
 mod lexer;
 pub mod limits;
 mod linker;

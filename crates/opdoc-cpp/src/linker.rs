@@ -43,7 +43,11 @@ pub enum Reach {
 
 /// Each search that an evaluation made, with a digest of the units that answered it.
 #[derive(Default)]
-pub struct Searches(FxHashMap<(Reach, Box<str>), u64>);
+pub struct Searches {
+    made: FxHashMap<(Reach, Box<str>), u64>,
+    /// For each file that was searched from, a digest of all the units that it sees.
+    views: FxHashMap<FileId, u64>,
+}
 
 pub struct Linker<'p> {
     program: &'p Program,
@@ -58,19 +62,26 @@ impl<'p> Linker<'p> {
 
     pub fn find(&mut self, reach: Reach, name: &str) -> Vec<Found<'p>> {
         let found = self.search(reach, name);
-        self.searches.0.insert((reach, name.into()), digest(&found));
+        self.searches.made.insert((reach, name.into()), digest(found.iter().map(|it| it.unit)));
+        if let Reach::Visible(file) = reach
+            && !self.searches.views.contains_key(&file)
+        {
+            let view = digest(self.visible(file).iter().copied());
+            self.searches.views.insert(file, view);
+        }
         found
     }
 
     /// Whether each search would find what it did before.
     pub fn confirms(&mut self, searches: &Searches) -> bool {
-        searches.0.iter().all(|((reach, name), before)| {
-            let is_there = |file: &FileId| self.program.has(*file);
-            let can_repeat = match reach {
-                Reach::Visible(file) | Reach::Beside(file) => is_there(file),
-                Reach::Anywhere => true,
-            };
-            can_repeat && digest(&self.search(*reach, name)) == *before
+        let program = self.program;
+        let mut unchanged = searches.views.clone();
+        unchanged
+            .retain(|file, view| program.has(*file) && digest(self.visible(*file).iter().copied()) == *view);
+        searches.made.iter().all(|((reach, name), before)| match reach {
+            Reach::Visible(file) if unchanged.contains_key(file) => true,
+            Reach::Visible(file) | Reach::Beside(file) if !program.has(*file) => false,
+            _ => digest(self.search(*reach, name).iter().map(|it| it.unit)) == *before,
         })
     }
 
@@ -115,6 +126,6 @@ impl<'p> Linker<'p> {
     }
 }
 
-fn digest(found: &[Found]) -> u64 {
-    found.iter().fold(0, |digest: u64, found| digest.wrapping_mul(1_000_003).wrapping_add(found.unit.serial))
+fn digest<'p>(units: impl Iterator<Item = &'p Unit>) -> u64 {
+    units.fold(0, |digest: u64, unit| digest.wrapping_mul(1_000_003).wrapping_add(unit.serial))
 }

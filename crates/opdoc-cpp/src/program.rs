@@ -3,27 +3,26 @@
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use memchr::memmem;
-use opdoc_source::{FileId, Files, Language, SourceFile, parallel, paths};
+use opdoc_source::{FileId, Files, SourceFile, parallel};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Dialect;
+use crate::includes::Includes;
 use crate::lexer::is_name_byte;
-use crate::preprocess::{Macro, MacroTable, included_path};
+use crate::preprocess::{Macro, MacroTable};
 use crate::unit::{Unit, is_header};
 
 pub struct Program {
     pub dialect: &'static Dialect,
-    /// The supplied files, and the stock source.
     files: Files,
-    stock: FileId,
-    /// The C++ files that are not tests, in order of path.
-    sources: Vec<Arc<SourceFile>>,
-    by_file_name: FxHashMap<String, Vec<FileId>>,
+    /// It takes the id after the last supplied file's.
+    stock: Arc<SourceFile>,
+    includes: Arc<Includes>,
+    /// Each `#include` finds what it found in the earlier version.
+    has_same_includes: bool,
     units: Vec<OnceLock<Arc<Unit>>>,
     /// Units of an earlier version of the files, to be kept if nothing that they rest on has changed.
     earlier: Vec<Option<Arc<Unit>>>,
-    reachable: Vec<OnceLock<FxHashSet<FileId>>>,
-    included: Vec<OnceLock<Vec<FileId>>>,
 }
 
 /// No file of a workspace has this path, nor its id.
@@ -45,52 +44,55 @@ impl Program {
         defines: &[String],
         earlier: Option<&Self>,
     ) -> Self {
-        let mut files = files.clone();
         let mut stock_text = format!("{STANDARD_MACROS}{stock}\n");
         for define in defines {
             let (name, value) = define.split_once('=').unwrap_or((define, "1"));
             stock_text += &format!("#define {name} {}\n", value.replace('\n', " "));
         }
-        let all: Vec<_> = files.iter().filter(|file| file.language() == Language::Cpp).cloned().collect();
-        let mut by_file_name: FxHashMap<String, Vec<FileId>> = FxHashMap::default();
-        for file in &all {
-            by_file_name.entry(paths::file_name(file.path()).into()).or_default().push(file.id());
-        }
-        let stock = files.set(STOCK_PATH, stock_text.as_str());
-        let count = files.path_count();
-        let earlier =
-            earlier.filter(|it| it.stock == stock && it.files[stock].text() == stock_text).map(|earlier| {
-                let units = earlier.units.iter().enumerate();
-                units
-                    .map(|(nth, unit)| unit.get().or_else(|| earlier.earlier.get(nth)?.as_ref()).cloned())
-                    .collect()
-            });
+        let stock_id = FileId(files.path_count() as u32);
+        let earlier = earlier.filter(|it| it.stock.id() == stock_id && it.stock.text() == stock_text);
+        let stock = earlier.map_or_else(
+            || {
+                let mut with_stock = files.clone();
+                let id = with_stock.set(STOCK_PATH, stock_text.as_str());
+                with_stock[id].clone()
+            },
+            |earlier| earlier.stock.clone(),
+        );
+        let includes =
+            earlier.filter(|it| Includes::carry_over(&it.files, files)).map(|it| it.includes.clone());
+        // A unit that was not confirmed in the last version can only be kept while no include has changed since.
+        let kept = |earlier: &Self, nth: usize| {
+            earlier.units[nth]
+                .get()
+                .or_else(|| earlier.earlier.get(nth)?.as_ref().filter(|_| earlier.has_same_includes))
+                .cloned()
+        };
         Self {
             dialect,
-            sources: all
-                .into_iter()
-                .filter(|file| !file.is_test() && !file.path().contains(".pb."))
-                .collect(),
-            files,
+            files: files.clone(),
             stock,
-            by_file_name,
-            units: std::iter::repeat_with(OnceLock::new).take(count).collect(),
-            earlier: earlier.unwrap_or_default(),
-            reachable: std::iter::repeat_with(OnceLock::new).take(count).collect(),
-            included: std::iter::repeat_with(OnceLock::new).take(count).collect(),
+            has_same_includes: includes.is_some(),
+            includes: includes.unwrap_or_else(|| Arc::new(Includes::new(files))),
+            units: std::iter::repeat_with(OnceLock::new).take(files.path_count() + 1).collect(),
+            earlier: earlier.iter().flat_map(|it| (0..it.units.len()).map(|nth| kept(it, nth))).collect(),
         }
+    }
+
+    fn sources(&self) -> impl Iterator<Item = &Arc<SourceFile>> {
+        self.includes.sources.iter().map(|id| &self.files[*id])
     }
 
     pub fn is_stock(&self, file: FileId) -> bool {
-        file == self.stock
+        file == self.stock.id()
     }
 
     pub fn stock(&self) -> &Unit {
-        self.unit(self.stock)
+        self.unit_at_depth(&self.stock, 0)
     }
 
     pub fn has(&self, file: FileId) -> bool {
-        self.files.get(file).is_some()
+        self.is_stock(file) || self.files.get(file).is_some()
     }
 
     pub fn file(&self, path: &str) -> Option<&Arc<SourceFile>> {
@@ -98,7 +100,7 @@ impl Program {
     }
 
     pub fn unit(&self, file: FileId) -> &Unit {
-        self.unit_at_depth(&self.files[file], 0)
+        if self.is_stock(file) { self.stock() } else { self.unit_at_depth(&self.files[file], 0) }
     }
 
     /// Units wait only on those that they include, and never round a cycle, so threads cannot deadlock here.
@@ -126,7 +128,10 @@ impl Program {
             && depth < crate::limits::NESTING
             && read.inlined.iter().all(is_current)
             && read.includes.iter().all(|include| {
-                let header = self.find_include(&self.files[include.from], &include.path);
+                let header = match self.has_same_includes {
+                    true => include.found.and_then(|found| self.files.get(found)),
+                    false => self.find_include(&self.files[include.from], &include.path),
+                };
                 let lender = header.filter(|header| !self.reaches(header, unit.file()));
                 let lent = lender.map(|header| self.unit_at_depth(header, depth + 1));
                 // Whether a fragment is read in place depends on all of its text.
@@ -154,57 +159,19 @@ impl Program {
             || self.dialect.marker(name).is_none() && !self.dialect.native.contains(&name)
     }
 
-    /// The supplied file that an `#include` means. Include paths are not in the source, so the
-    /// file that matches most of the path wins, and then the nearest.
     pub fn find_include(&self, from: &SourceFile, path: &str) -> Option<&Arc<SourceFile>> {
-        let namesakes = self.by_file_name.get(paths::file_name(path));
-        let folder = paths::parent(from.path());
-        let is_beside = namesakes.is_some() || Language::of_path(path) != Language::Cpp && path.contains('.');
-        if let Some(beside) = is_beside.then(|| self.files.find(&paths::join(folder, path))).flatten() {
-            return Some(beside);
-        }
-        let shared_start =
-            |other: &str| other.split('/').zip(from.path().split('/')).take_while(|(a, b)| a == b).count();
-        let shared_end =
-            |other: &str| other.rsplit('/').zip(path.rsplit('/')).take_while(|(a, b)| a == b).count();
-        let candidates = namesakes?.iter().map(|id| &self.files[*id]).filter(|file| {
-            let end = shared_end(file.path());
-            end > 1 || paths::ends_with(file.path(), path) || paths::parent(file.path()) == folder
-        });
-        candidates.max_by_key(|file| (shared_end(file.path()), shared_start(file.path())))
+        self.includes.find(&self.files, from, path)
     }
 
     /// Whether includes, active or not, lead from `header` to `target`.
     pub fn reaches(&self, header: &SourceFile, target: FileId) -> bool {
-        let reachable = self.reachable[header.id().0 as usize].get_or_init(|| {
-            let (mut seen, mut pending) = (FxHashSet::default(), vec![header.id()]);
-            while let Some(file) = pending.pop() {
-                if seen.insert(file) {
-                    pending.extend(self.included(file));
-                }
-            }
-            seen
-        });
-        reachable.contains(&target)
-    }
-
-    fn included(&self, file: FileId) -> &[FileId] {
-        struct IncludedPaths(Vec<String>);
-        self.included[file.0 as usize].get_or_init(|| {
-            let file = &self.files[file];
-            let paths = file.derived(|file| {
-                let operands =
-                    memmem::find_iter(file.text().as_bytes(), "include").map(|at| &file.text()[at + 7..]);
-                IncludedPaths(operands.filter_map(included_path).map(String::from).collect())
-            });
-            paths.0.iter().filter_map(|path| Some(self.find_include(file, path)?.id())).collect()
-        })
+        self.includes.reachable(&self.files, header.id()).contains(&target)
     }
 
     /// The source files in which a word occurs.
     pub fn mentioning(&self, word: &str) -> Vec<FileId> {
         let mentions = |file: &&Arc<SourceFile>| holds_word(file, word, |found| found == word);
-        self.sources.iter().filter(mentions).map(|file| file.id()).collect()
+        self.sources().filter(mentions).map(|file| file.id()).collect()
     }
 
     /// A fragment that registers something is read where it is included, with its includer's macros, and not alone.
@@ -216,12 +183,12 @@ impl Program {
             return files;
         }
         let inlines = |file: FileId| {
-            self.included(file).iter().any(|it| fragments.contains(it))
+            self.includes.direct(&self.files, file).iter().any(|it| fragments.contains(it))
                 && !self.unit(file).preprocessed.inlined.is_empty()
         };
         let known: FxHashSet<FileId> = files.into_iter().collect();
         let mut files: Vec<FileId> =
-            self.sources.iter().map(|it| it.id()).filter(|it| known.contains(it) || inlines(*it)).collect();
+            self.sources().map(|it| it.id()).filter(|it| known.contains(it) || inlines(*it)).collect();
         let inlined: FxHashSet<FileId> =
             files.iter().flat_map(|it| &self.unit(*it).preprocessed.inlined).map(|it| it.id()).collect();
         files.retain(|file| !inlined.contains(file));
@@ -233,7 +200,8 @@ impl Program {
         let dialect = self.dialect;
         let mut wrappers: Vec<&str> = Vec::new();
         loop {
-            let may_register = parallel::map(&self.sources, |file| {
+            let may_register = parallel::map(&self.includes.sources, |file| {
+                let file = &self.files[*file];
                 let has_marker = |hint: &&str| {
                     let is_marker = |word: &str| {
                         dialect.marker(word).is_some() || hint.starts_with('_') && word.ends_with(hint)
@@ -250,8 +218,7 @@ impl Program {
                     || !is_header(file) && is_illegible()
                     || wrappers.iter().any(|name| holds_word(file, name, |word| word == *name))
             });
-            let files =
-                self.sources.iter().zip(may_register).filter(|(_, may)| *may).map(|(file, _)| file.id());
+            let files = self.sources().zip(may_register).filter(|(_, may)| *may).map(|(file, _)| file.id());
             let files: Vec<FileId> = files.collect();
             let headers =
                 parallel::map(&files, |file| self.unit(*file)).into_iter().filter(|unit| unit.is_header());

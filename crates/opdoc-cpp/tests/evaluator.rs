@@ -115,6 +115,7 @@ fn nothing_goes_missing_without_a_word() {
     for (text, word) in [
         (r#"SCHEMA(A).Input("a") Input("b");"#, "gap"),
         (r#"SCHEMA(A).Input("a"); .Input("b");"#, "gap"),
+        ("SCHEMA(A).Input(\"a)\n.Input(\"b\");", "gap"),
         (r#"void All() { SCHEMA(A).Input("a"); .Input("b"); }"#, "gap"),
         (r#"void More(Schema& s) { s.Input("a"); COMMON; } SCHEMA(A).Fill(More);"#, "`COMMON`"),
         (r#"SCHEMA(A); SHEMA(B).Input("b");"#, "did you mean `SCHEMA`"),

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use opdoc_cpp::Reading;
 use opdoc_schema::{OnnxTree, Operator, Registry};
-use opdoc_source::Files;
+use opdoc_source::{Files, Language, SourceFile, paths};
 
 pub use stock::members as stock_members;
 
@@ -22,21 +22,28 @@ use self::tree::Tree;
 
 /// The ONNX schemas in one version of a workspace, evaluated when they are first asked for.
 pub struct Reader {
-    tree: Tree,
+    files: Files,
+    tree: Arc<Tree>,
+    stock: Arc<str>,
     reading: Reading<Bound>,
 }
 
 impl Reader {
     pub fn new(files: &Files, defines: &[String], earlier: Option<&Self>) -> Self {
-        let tree = Tree::find(files, earlier.map(|earlier| &earlier.tree));
-        let reading = Reading::new(
-            files,
-            &DIALECT,
-            &stock::source(&tree),
-            defines,
-            earlier.map(|earlier| &earlier.reading),
-        );
-        Self { tree, reading }
+        let is_schema_source = |[_, file]: &[&Arc<SourceFile>; 2]| {
+            file.language() == Language::Cpp && paths::file_name(file.path()) != "schema.h"
+        };
+        let is_same_tree = |it: &&Self| {
+            files.edited_since(&it.files).is_some_and(|edited| edited.iter().all(is_schema_source))
+        };
+        let (tree, stock) =
+            earlier.filter(is_same_tree).map(|it| (it.tree.clone(), it.stock.clone())).unwrap_or_else(|| {
+                let tree = Tree::find(files, earlier.map(|earlier| &*earlier.tree));
+                let stock = stock::source(&tree).into();
+                (Arc::new(tree), stock)
+            });
+        let reading = Reading::new(files, &DIALECT, &stock, defines, earlier.map(|earlier| &earlier.reading));
+        Self { files: files.clone(), tree, stock, reading }
     }
 
     pub fn fill(&self, registry: &mut Registry) {

@@ -8,7 +8,7 @@ use crate::{Content, FileId, Language, SourceFile, Span, paths};
 #[derive(Clone, Debug, Default)]
 pub struct Files {
     /// Removed paths stay, so that a path keeps its id.
-    ids: BTreeMap<Arc<str>, FileId>,
+    ids: Arc<BTreeMap<Arc<str>, FileId>>,
     slots: Vec<Option<Arc<SourceFile>>>,
 }
 
@@ -39,9 +39,11 @@ impl Files {
 
     fn insert(&mut self, path: &str, language: Language, is_test: bool, content: Content) -> FileId {
         let path: Arc<str> = path.into();
-        let id = *self.ids.entry(path.clone()).or_insert_with(|| {
+        let id = self.ids.get(&path).copied().unwrap_or_else(|| {
+            let id = FileId(self.slots.len() as u32);
             self.slots.push(None);
-            FileId(self.slots.len() as u32 - 1)
+            Arc::make_mut(&mut self.ids).insert(path.clone(), id);
+            id
         });
         self.slots[id.0 as usize] = Some(Arc::new(SourceFile::new(id, path, language, is_test, content)));
         id
@@ -72,6 +74,24 @@ impl Files {
             .range::<str, _>((Bound::Included(prefix.as_str()), Bound::Unbounded))
             .take_while(move |(path, _)| path.starts_with(&prefix))
             .filter_map(|(_, id)| self.get(*id))
+    }
+
+    /// The files that were edited since a snapshot, old and new. `None` if any was added, removed or changed its kind.
+    pub fn edited_since<'a>(&'a self, earlier: &'a Self) -> Option<Vec<[&'a Arc<SourceFile>; 2]>> {
+        let mut edited = Vec::new();
+        for pair in earlier.slots.iter().zip(&self.slots) {
+            match pair {
+                (None, None) => {}
+                (Some(old), Some(new)) if Arc::ptr_eq(old, new) => {}
+                (Some(old), Some(new))
+                    if (old.language(), old.is_test()) == (new.language(), new.is_test()) =>
+                {
+                    edited.push([old, new])
+                }
+                _ => return None,
+            }
+        }
+        Arc::ptr_eq(&self.ids, &earlier.ids).then_some(edited)
     }
 
     /// How many paths have been added, removed ones included.
