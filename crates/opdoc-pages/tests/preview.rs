@@ -151,6 +151,19 @@ fn cross_references_lead_somewhere_or_are_noted() {
 }
 
 #[test]
+fn a_misspelt_autodoc_option_is_reported() {
+    let codes = |option| {
+        preview(&[("a.rst", &format!(".. autoclass:: m.A\n   :{option}:")), ("m.py", "class A: ...")]).1
+    };
+    assert!(codes("memebrs").contains(&"syntax"));
+    assert!(
+        ["members", "no-undoc-members", "no-show-inheritance"]
+            .into_iter()
+            .all(|option| codes(option).is_empty())
+    );
+}
+
+#[test]
 fn a_footnote_that_nothing_refers_to_stays() {
     assert_eq!(page(".. [1] Kept.").0, "**\\[1\\]** Kept.\n");
 }

@@ -10,6 +10,10 @@ use super::{Expander, block, remark, type_hints};
 /// The code of the diagnostic for an entry that the code certainly lacks.
 pub const STALE_ENTRY: &str = "stale-entry";
 
+/// Extensions add options of their own, so only a near miss of one of these is reported.
+const OPTIONS: &str = "members undoc-members private-members special-members inherited-members imported-members \
+                       exclude-members member-order show-inheritance no-index noindex no-index-entry";
+
 impl Expander<'_> {
     pub(super) fn autodoc(&mut self, mut directive: Box<Directive>, out: &mut Vec<Block>) {
         let content = std::mem::take(&mut directive.body);
@@ -17,6 +21,18 @@ impl Expander<'_> {
             let why = "in MyST an auto directive works only inside an `eval-rst` fence";
             self.diagnostics.push(Diagnostic::warning("unexpanded", why, directive.name_span));
             return self.unexpanded(&directive, why, content, out);
+        }
+        for option in &directive.options {
+            let name = if option.name.ends_with("members") {
+                option.name.trim_start_matches("no-")
+            } else {
+                &option.name
+            };
+            let near = opdoc_source::nearest(name, OPTIONS.split(' '));
+            if let Some(near) = near.filter(|near| *near != name && near.len().abs_diff(name.len()) <= 1) {
+                let message = format!("autodoc has no option `:{}:`; did you mean `:{near}:`?", option.name);
+                self.diagnostics.push(Diagnostic::warning("syntax", message, option.span));
+            }
         }
         let options: Vec<_> =
             directive.options.iter().map(|it| (it.name.as_str(), it.value.as_str())).collect();
