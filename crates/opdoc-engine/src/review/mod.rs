@@ -3,13 +3,12 @@
 mod coverage;
 mod diff;
 pub mod escape;
-mod find;
 mod lint;
 
 use opdoc_protocol::review::*;
 
+pub use crate::schemas::find;
 pub use diff::compare;
-pub use find::find;
 pub(crate) use lint::findings;
 pub use lint::print_lint;
 pub use opdoc_lint::{rule_named, rules_page};

@@ -17,6 +17,7 @@ use opdoc_schema::{Framework, Operator, Registry};
 use opdoc_source::{Diagnostic, Files, Language, Severity, Unknown};
 
 use self::readers::Readers;
+pub use self::render::find;
 use crate::{Finding, QueryVisitor, Workspace, locate};
 
 pub(crate) fn each_query(visitor: &mut impl QueryVisitor) {

@@ -12,7 +12,7 @@ use super::layout::{self, Layouts};
 use crate::{Ask, Workspace, did_you_mean};
 
 /// The version that `Relu`, `Relu-13` or `ai.onnx.ml.Scaler` names, and all versions of that operator.
-fn find<'a>(
+pub fn find<'a>(
     registry: &'a Registry,
     typed: &str,
 ) -> Result<(&'a Arc<Operator>, &'a [Arc<Operator>]), Failure> {
