@@ -83,7 +83,10 @@ impl Session {
         let add = |path: &str, bytes: &JsValue| {
             files.push(&bridge::object(&[("path", &path.into()), ("bytes", bytes)]));
         };
-        for entry in entries.iter().filter(|entry| !entry.is_folder()) {
+        let verdicts = self.ask(WorthReading { paths: entries.iter().map(Entry::name).collect() }).await?;
+        let chosen =
+            entries.iter().zip(verdicts).filter(|(entry, is_text)| *is_text || is_archive(&entry.name()));
+        for (entry, _) in chosen.filter(|(entry, _)| !entry.is_folder()) {
             self.report(format!("Reading {}…", entry.name()), None);
             let bytes = JsFuture::from(entry.bytes(LARGEST_CHOSEN)).await.map_err(unreadable)?;
             if bytes.is_undefined() {

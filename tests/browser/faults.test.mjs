@@ -67,6 +67,13 @@ test("a truncated, oversized or newer link says so", async (t) => {
   }
 });
 
+test("a picture is turned away", async (t) => {
+  const { pick, preview, notices } = await withWork(t);
+  await pick({ "logo.png": "not text" });
+  await shows(notices, "no file that opdoc reads");
+  await shows(preview, "My own words.");
+});
+
 test("a corrupt archive says so", async (t) => {
   const { pick, preview, source, notices } = await withWork(t);
   await pick({ "onnx.whl": "PK\x03\x04 and then nothing" });

@@ -1,4 +1,5 @@
 use opdoc_protocol::convert::{Conversion, Decorator};
+use opdoc_protocol::schemas::ACCEPTED_INPUT;
 use yew::prelude::*;
 
 use super::side_by_side;
@@ -14,7 +15,7 @@ pub fn view(Page { session, .. }: &Page, path: &str, conversion: &Conversion) ->
     if conversion.decorators.is_empty() {
         let text = "This Python has no decorated function to convert. With a Sphinx page (rst or MyST) beside it, \
                     you get its docs and their coverage.";
-        return html! { <div class="scroller">{ remark(text) }{ problems }</div> };
+        return html! { <div class="scroller">{ remark(text) }{ problems }{ remark(ACCEPTED_INPUT) }</div> };
     }
     let text = AttrValue::from(conversion.text.clone());
     let download = {

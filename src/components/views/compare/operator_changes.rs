@@ -62,6 +62,9 @@ fn change_row(session: &Session, change: &Change) -> Html {
     let what = html! {
         <>
             { with_code(&change.message) }
+            if let Some(version) = change.new_version.filter(|new| change.old_version == Some(*new)) {
+                { " " }<small>{ format!("in version {version}") }</small>
+            }
             { flag(change.breaking, "breaking") }
             { flag(change.in_place, "edited in place") }
             if !change.words.is_empty() { <span class="wording">{ for change.words.iter().map(words) }</span> }
