@@ -60,7 +60,9 @@ fn explain(message: &str) -> String {
         .map(|typed| (typed, nearest(typed, names)))
     {
         Some((typed, near @ Some(_))) => format!("unknown setting `{typed}`{}", did_you_mean(near)),
-        _ => message.replace("unknown field", "unknown setting"),
+        _ => message
+            .replace("unknown field", "unknown setting")
+            .replace("a sequence", "a list in square brackets"),
     }
 }
 
