@@ -47,14 +47,23 @@ pub fn problem(files: &Files, diagnostic: &Diagnostic) -> Problem {
     }
 }
 
-/// Markdown with its HTML, and with the origin of the longest written part of each line.
+/// Markdown with its HTML, and with the origin of the longest written part of each line. A fenced
+/// block is one element on the page, so its lines, which can be thousands, share one origin.
 pub fn preview(files: &Files, markdown: Text) -> Preview {
-    let mut origins = Vec::new();
+    let mut spans: Vec<(u32, Span)> = Vec::new();
+    let mut fence_line = None;
     for (line, words) in (1..).zip(markdown.split('\n')) {
-        let words = markdown.slice(markdown.range_of(words.trim()));
-        if let Some(piece) = words.pieces().iter().max_by_key(|piece| piece.len) {
-            origins.push(Origin { line, place: place(files, piece.span) });
+        if words.starts_with("```") {
+            fence_line = fence_line.xor(Some(line));
+        }
+        let Some(span) = markdown.longest_span_of(markdown.range_of(words.trim())) else { continue };
+        match spans.last_mut().zip(fence_line) {
+            Some(((first, block), fence)) if *first > fence && block.to(span).contains(span) => {
+                *block = block.to(span)
+            }
+            _ => spans.push((line, span)),
         }
     }
+    let origins = spans.into_iter().map(|(line, span)| Origin { line, place: place(files, span) }).collect();
     Preview { html: opdoc_html::fragment(&markdown), markdown: markdown.into_string(), origins }
 }

@@ -42,14 +42,17 @@ impl Reader {
                 let stock = stock::source(&tree).into();
                 (Arc::new(tree), stock)
             });
-        let reading = Reading::new(files, &DIALECT, &stock, defines, earlier.map(|earlier| &earlier.reading));
+        // The examples are parsed meanwhile, since files wait on the headers that they share.
+        let index =
+            || Reading::new(files, &DIALECT, &stock, defines, earlier.map(|earlier| &earlier.reading));
+        let (reading, _) = opdoc_source::parallel::join(index, || tree.docs());
         Self { files: files.clone(), tree, stock, reading }
     }
 
     pub fn fill(&self, registry: &mut Registry) {
-        let schemas =
-            || self.reading.all(|evaluation| binding::bind(evaluation, self.tree.takes_c_string_defaults));
-        let (results, (docs, diagnostics)) = opdoc_source::parallel::join(schemas, || self.tree.docs());
+        let results =
+            self.reading.all(|evaluation| binding::bind(evaluation, self.tree.takes_c_string_defaults));
+        let (docs, diagnostics) = self.tree.docs();
         for result in results {
             registry.operators.extend(result.value.operators.iter().cloned());
             registry.unresolved.extend(result.value.lost.iter().cloned());

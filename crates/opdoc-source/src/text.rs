@@ -139,6 +139,11 @@ impl Text {
         Some(whole)
     }
 
+    /// Where the longest written part of `range` stands.
+    pub fn longest_span_of(&self, range: Range<usize>) -> Option<Span> {
+        self.overlapping(range).max_by_key(|piece| piece.len).map(|piece| piece.span)
+    }
+
     /// The span that is `range` byte for byte, if there is one. Only such a span is safe to edit.
     pub fn exact_span_of(&self, range: Range<usize>) -> Option<Span> {
         let piece = self.overlapping(range.clone()).next()?;
