@@ -233,3 +233,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_docstring_that_is_partly_computed_says_so() {
+    let code = "import os\ndef f():\n    'In {a}.'\nf.__doc__ = f.__doc__.format(a=os.getcwd())\n";
+    let (markdown, _) = preview(&[("page.rst", ".. autofunction:: m.f\n"), ("m.py", code)]);
+    assert!(
+        markdown.contains("In {a}.") && markdown.contains("part of its docstring is computed"),
+        "{markdown}"
+    );
+}

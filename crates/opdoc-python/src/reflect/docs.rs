@@ -100,6 +100,11 @@ impl Program {
         if value == Value::Unknown { Doc::Unknown(self.why_unknown(&value)) } else { Doc::None }
     }
 
+    /// Whether a value was given a docstring of which reading could fill in only a part.
+    pub fn has_draft_doc(&self, value: &Value) -> bool {
+        matches!(value.id().and_then(|id| self.own(id, "__doc__")), Some(Value::Draft(_)))
+    }
+
     /// The docstring in the source of the function that a value wraps, whatever the wrapper makes of it.
     pub fn written_doc(&self, value: &Value) -> Option<Arc<Text>> {
         if let Kind::Function(function) = self.kind(&self.unwrap(value))? {

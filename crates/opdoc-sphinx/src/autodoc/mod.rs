@@ -195,6 +195,9 @@ impl Documenter<'_> {
             }
         }
         if self.in_detail {
+            if !entry.written.is_empty() && self.project.program.has_draft_doc(&value) {
+                entry.doc_unknown.get_or_insert_with(|| "part of its docstring is computed".into());
+            }
             self.add_details(&mut entry, target);
         }
         if matches!(entry.kind, Kind::Module | Kind::Class | Kind::Exception) {
