@@ -77,9 +77,19 @@ fn damaged(error: impl std::fmt::Display) -> String {
 
 fn zip_entries(bytes: Vec<u8>) -> Result<Vec<(String, Content)>, String> {
     let mut archive = zip::ZipArchive::new(Cursor::new(SharedBytes(Arc::new(bytes)))).map_err(damaged)?;
+    if archive.len() > limits::FILE_COUNT {
+        return Err(limits::too_many_files());
+    }
     let mut budget = Budget::default();
     let mut entries = Vec::new();
     for index in 0..archive.len() {
+        // Most of ONNX's entries are test data, whose headers need not be visited.
+        if archive
+            .name_for_index(index)
+            .is_some_and(|name| name.is_ok_and(|name| paths::is_skipped(&paths::join("", &name))))
+        {
+            continue;
+        }
         let entry = archive.by_index_raw(index).map_err(damaged)?;
         let size = entry.size();
         let Some(path) = budget.admit(&String::from_utf8_lossy(entry.name_raw()), size)? else { continue };
