@@ -86,7 +86,11 @@ fn build_engine(sh: &Shell, profile: Profile, engine: &Engine, site: &Path) -> R
             let features = ["--enable-bulk-memory", "--enable-nontrapping-float-to-int"];
             // Inlining makes the module smaller, but its compressed form larger.
             let skip = "--skip-pass=inlining-optimizing";
-            cmd!(sh, "wasm-opt {level} {skip} --strip-debug --strip-producers {features...} {module} -o {module}").run()?;
+            cmd!(
+                sh,
+                "wasm-opt {level} {skip} --strip-debug --strip-producers {features...} {module} -o {module}"
+            )
+            .run()?;
         }
         sh.write_file(stamp, digest)?;
     }

@@ -187,8 +187,11 @@ pub fn droppable(input: &Path) -> PathBuf {
     }
     let folder = cached(&format!("zip-{}", fingerprint(input)), |folder| {
         let mut python = Python::with("3.11", &[]).command();
-        let script = "import shutil, sys; shutil.make_archive(sys.argv[1], 'zip', sys.argv[2])";
-        succeed(python.args(["-c", script]).arg(folder.join("input")).arg(input));
+        // A source distribution may date its files before 1980, which a zip cannot.
+        let script = "import pathlib, sys, zipfile\n\
+            with zipfile.ZipFile(sys.argv[1], 'w', zipfile.ZIP_DEFLATED, strict_timestamps=False) as out:\n \
+            [out.write(it, it.relative_to(sys.argv[2])) for it in sorted(pathlib.Path(sys.argv[2]).rglob('*'))]";
+        succeed(python.args(["-c", script]).arg(folder.join("input.zip")).arg(input));
     });
     folder.join("input.zip")
 }

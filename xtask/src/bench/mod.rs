@@ -105,7 +105,11 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
     let mut failures = 0;
     let mut attempt = |what: &str, measure: &mut dyn FnMut() -> Result<()>| {
         say(format_args!("timing {what}"));
-        if let Err(error) = measure() {
+        // Preparing an input panics when it fails, which must not cost the other rows.
+        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(measure));
+        if let Err(error) =
+            outcome.unwrap_or_else(|_| Err(anyhow::anyhow!("its input could not be prepared")))
+        {
             say(format_args!("error: {error:#}"));
             failures += 1;
         }
