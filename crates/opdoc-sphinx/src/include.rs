@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use opdoc_rst::Directive;
-use opdoc_source::{SourceFile, Text, nearest, paths};
+use opdoc_source::{SourceFile, Text, did_you_mean, nearest, paths};
 
 use crate::Project;
 
@@ -27,9 +27,8 @@ impl Project {
             let beside =
                 self.files().under(folder).map(|file| file.path()).filter(|it| paths::parent(it) == folder);
             let beside = beside.map(paths::file_name);
-            let hint =
-                nearest(paths::file_name(&path), beside).map(|name| format!("; did you mean `{name}`?"));
-            format!("there is no file `{path}` to include{}", hint.unwrap_or_default())
+            let near = nearest(paths::file_name(&path), beside);
+            format!("there is no file `{path}` to include{}", did_you_mean(near))
         })
     }
 }

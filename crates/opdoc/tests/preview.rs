@@ -1,22 +1,16 @@
 //! `opdoc preview`: what it finds around a page, and what it refuses to read.
 
+mod support;
+
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+use support::tree;
+
 const CODE: &str = "def ebb(hours=6):\n    \"\"\"The water falls.\"\"\"\n";
 const PAGE: &str = ".. autofunction:: tide.ebb\n";
 const SHOWN: &str = "## `tide.ebb(hours=6)`\n\nThe water falls.\n";
-
-fn folder(files: &[(&str, &str)]) -> tempfile::TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    for (path, text) in files {
-        let path = folder.path().join(path);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
-    folder
-}
 
 /// The exit status, standard output and standard error.
 fn preview(within: impl AsRef<Path>, arguments: &str) -> (i32, String, String) {
@@ -28,7 +22,7 @@ fn preview(within: impl AsRef<Path>, arguments: &str) -> (i32, String, String) {
 
 #[test]
 fn finds_the_code_and_the_includes_from_any_folder() {
-    let project = folder(&[
+    let project = tree(&[
         ("pyproject.toml", ""),
         ("docs/conf.py", ""),
         ("docs/api/ebb.rst", ".. include:: ../../README.rst"),
@@ -43,9 +37,9 @@ fn finds_the_code_and_the_includes_from_any_folder() {
 
 #[test]
 fn a_lone_page_finds_the_module_beside_it_or_the_one_given() {
-    let beside = folder(&[("page.rst", PAGE), ("tide.py", CODE)]);
+    let beside = tree(&[("page.rst", PAGE), ("tide.py", CODE)]);
     assert_eq!(preview(&beside, "page.rst").1, SHOWN);
-    let apart = folder(&[("pages/page.rst", PAGE), ("code/tide/__init__.py", CODE)]);
+    let apart = tree(&[("pages/page.rst", PAGE), ("code/tide/__init__.py", CODE)]);
     assert_eq!(preview(&apart, "pages/page.rst --package code/tide").1, SHOWN);
     assert_eq!(preview(apart.path().join("pages"), "page.rst --package ../code").1, SHOWN);
     let (status, markdown, _) = preview(&apart, "pages/page.rst");
@@ -54,7 +48,7 @@ fn a_lone_page_finds_the_module_beside_it_or_the_one_given() {
 
 #[test]
 fn reads_nothing_outside_the_project() {
-    let all = folder(&[("private.txt", "hidden words"), ("project/setup.py", ""), ("project/conf.py", "")]);
+    let all = tree(&[("private.txt", "hidden words"), ("project/setup.py", ""), ("project/conf.py", "")]);
     let (project, private) = (all.path().join("project"), all.path().join("private.txt"));
     #[cfg(unix)]
     std::os::unix::fs::symlink(&private, project.join("link.txt")).unwrap();
@@ -73,7 +67,7 @@ fn reads_nothing_outside_the_project() {
 
 #[test]
 fn warnings_fail_only_when_strict() {
-    let project = folder(&[("page.rst", "See nowhere_.")]);
+    let project = tree(&[("page.rst", "See nowhere_.")]);
     let (status, markdown, errors) = preview(&project, "page.rst");
     assert!(status == 0 && markdown == "See nowhere.\n" && errors.contains("page.rst:1:5"), "{errors}");
     assert_eq!(preview(&project, "page.rst --strict").0, 1);
@@ -81,7 +75,7 @@ fn warnings_fail_only_when_strict() {
 
 #[test]
 fn names_a_wrong_path_and_the_nearest_right_one() {
-    let project = folder(&[("docs/index.rst", ""), ("tide.py", CODE)]);
+    let project = tree(&[("docs/index.rst", ""), ("tide.py", CODE)]);
     for (page, message) in
         [("doc/index.rst", "did you mean `docs/index.rst`"), ("docs", "not a page"), ("tide.py", "not a")]
     {

@@ -1,8 +1,11 @@
+mod support;
+
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 
 use serde_json::{Value, json};
+use support::tree;
 
 const CLEAN: &str = r#"ONNX_OPERATOR_SET_SCHEMA(Ramp, 1, OpSchema().SetDoc("Rises."));
 "#;
@@ -20,16 +23,6 @@ fn run(command: &mut Command) -> (i32, String, String) {
 
 fn opdoc(folder: impl AsRef<Path>, arguments: &str) -> (i32, String, String) {
     run(Command::new(env!("CARGO_BIN_EXE_opdoc")).current_dir(folder).args(arguments.split(' ')))
-}
-
-fn tree(files: &[(&str, &str)]) -> tempfile::TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    for (path, text) in files {
-        let path = folder.path().join(path);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
-    folder
 }
 
 fn parsed(text: &str) -> Value {

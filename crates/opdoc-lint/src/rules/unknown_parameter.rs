@@ -1,5 +1,5 @@
 use opdoc_schema::{Framework, Operator, Part};
-use opdoc_source::nearest;
+use opdoc_source::{did_you_mean, nearest};
 
 use crate::field::{leading_name, trailing_name};
 use crate::rule::{Check, Defect, Example, Rule, Subject};
@@ -170,6 +170,6 @@ fn complaint(operator: &Operator, &Mention { noun, name }: &Mention) -> Option<S
     if is_group || is_type && noun != "attribute" || is_index || is_undeclared || is_among(VALUES, name) {
         return None;
     }
-    let hint = nearest(name, all).filter(|_| name.len() > 2).map(|near| format!("; did you mean `{near}`?"));
-    Some(format!("which the operator does not have{}", hint.unwrap_or_default()))
+    let near = nearest(name, all).filter(|_| name.len() > 2);
+    Some(format!("which the operator does not have{}", did_you_mean(near)))
 }
