@@ -57,16 +57,23 @@ pub fn is_test(path: &str) -> bool {
 
 /// Whether a file holds nothing that opdoc reads, so that hosts need not load its bytes.
 pub fn is_binary(path: &str) -> bool {
-    const EXTENSIONS: &str = "a bin bz2 class dll dylib eot exe gif gz h5 ico jar jpeg jpg lib mo mp3 mp4 npy npz \
-                              o onnx otf pb pdf pickle pkl png pt pth pyc pyd so tar tgz ttf wasm wav webp whl woff \
-                              woff2 xz zip";
-    let extension = extension(path);
-    EXTENSIONS.split(' ').any(|binary| binary == extension) || file_name(path).contains(".so.")
+    const EXTENSIONS: &[&str] = &[
+        "a", "bin", "bz2", "class", "dll", "dylib", "eot", "exe", "gif", "gz", "h5", "ico", "jar", "jpeg",
+        "jpg", "lib", "mo", "mp3", "mp4", "npy", "npz", "o", "onnx", "otf", "pb", "pdf", "pickle", "pkl",
+        "png", "pt", "pth", "pyc", "pyd", "so", "tar", "tgz", "ttf", "wasm", "wav", "webp", "whl", "woff",
+        "woff2", "xz", "zip",
+    ];
+    EXTENSIONS.contains(&extension(path)) || file_name(path).contains(".so.")
 }
 
 /// Whether a file, given by its path within what the user supplied, lies in a skipped folder.
 pub fn is_skipped(path: &str) -> bool {
-    path.match_indices('/').any(|(at, _)| is_skipped_folder(&path[..at]))
+    skipped_folder(path).is_some()
+}
+
+/// The outermost skipped folder that a file lies in.
+pub(crate) fn skipped_folder(path: &str) -> Option<&str> {
+    path.match_indices('/').map(|(at, _)| &path[..at]).find(|folder| is_skipped_folder(folder))
 }
 
 #[cfg(test)]

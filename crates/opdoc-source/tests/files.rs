@@ -101,6 +101,20 @@ fn archives_are_folders() {
 #[test]
 fn an_entry_cannot_leave_its_archive() {
     let mut files = Files::default();
-    archive::unpack(&mut files, "x", archive::pack([("../a.cc", &b"a"[..])].into_iter()).unwrap()).unwrap();
+    let mut bytes = archive::pack([("up/a.cc", &b"a"[..])].into_iter()).unwrap();
+    while let Some(at) = bytes.windows(3).position(|name| name == b"up/") {
+        bytes[at..at + 2].copy_from_slice(b"..");
+    }
+    archive::unpack(&mut files, "x", bytes).unwrap();
     assert_eq!(files.iter().count(), 0);
+}
+
+#[test]
+fn a_damaged_entry_is_a_fault_of_that_file() {
+    let mut bytes = archive::pack([("a.cc", &b"int one = 1;"[..])].into_iter()).unwrap();
+    let directory = bytes.windows(4).position(|mark| mark == b"PK\x01\x02").unwrap();
+    bytes[directory + 16] ^= 1;
+    let mut files = Files::default();
+    archive::unpack(&mut files, "", bytes).unwrap();
+    assert!(files.find("a.cc").unwrap().fault().unwrap().message.contains("damaged"));
 }

@@ -134,8 +134,9 @@ pub fn mount(files: &mut Files, typed: &str) -> Result<String> {
     if metadata.is_dir() {
         mount_folder(files, on_disk, &path)?;
     } else if archive::is_archive(&path) {
-        let bytes = fs::read(on_disk).map_err(|error| cannot_read(error.to_string()))?;
-        archive::unpack(files, &path, bytes).map_err(cannot_read)?;
+        let opened = File::open(on_disk).and_then(archive::Archive::try_from);
+        archive::unpack(files, &path, opened.map_err(|error| cannot_read(error.to_string()))?)
+            .map_err(cannot_read)?;
     } else {
         files.set_detected(&path, read(on_disk).map_err(cannot_read)?);
     }
