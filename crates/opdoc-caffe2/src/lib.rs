@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use opdoc_cpp::Reading;
 use opdoc_schema::{Framework, Operator, Registry};
-use opdoc_source::{Files, paths};
+use opdoc_source::{Files, Order, paths};
 
 use self::binding::{Bound, Implemented};
 
@@ -42,7 +42,7 @@ impl Reader {
         let with_implementations = |mut operator: Operator| {
             let entries = implemented.get(operator.name.as_str()).into_iter().flatten();
             operator.implementations = entries.map(|entry| entry.implementation.clone()).collect();
-            operator.implementations.sort();
+            operator.implementations.order();
             operator.implementations.dedup();
             Arc::new(operator)
         };

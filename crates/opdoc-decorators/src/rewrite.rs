@@ -3,7 +3,7 @@
 use opdoc_python::syntax::ast::token::TokenKind;
 use opdoc_python::syntax::ast::{self, Stmt};
 use opdoc_python::syntax::{Ranged, Syntax};
-use opdoc_source::{Edit, SourceFile};
+use opdoc_source::{Edit, Order, SourceFile};
 
 /// Removes a decorator's lines. Each comment on them gets a line of its own.
 pub fn removal(file: &SourceFile, syntax: &Syntax, decorator: &ast::Decorator) -> Edit {
@@ -26,7 +26,7 @@ pub fn insertion(
     let text = file.text();
     let is_import = |statement: &&Stmt| matches!(statement, Stmt::Import(_) | Stmt::ImportFrom(_));
     let imports = || syntax.body().iter().filter(is_import);
-    statements.sort();
+    statements.order();
     statements.dedup();
     statements.retain(|wanted| imports().all(|import| text[import.range()] != *wanted));
 

@@ -2,7 +2,7 @@
 
 use opdoc_protocol::workspace::{ProblemList, Problems};
 use opdoc_protocol::{Failure, Problem, Severity};
-use opdoc_source::Diagnostic;
+use opdoc_source::{Diagnostic, Order};
 
 use crate::{Ask, Workspace, locate};
 
@@ -45,7 +45,7 @@ impl Ask for Problems {
             }
         }
         let open = open.map(|file| file.id());
-        findings.sort_by(|a, b| {
+        findings.order_by(|a, b| {
             let order = |it: &Diagnostic| (Some(it.span.file) != open, it.severity, it.span);
             order(&a.diagnostic)
                 .cmp(&order(&b.diagnostic))

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use opdoc_protocol::Failure;
 use opdoc_protocol::settings::{Configure, Settings};
-use opdoc_source::{Files, Language, SourceFile, nearest, paths};
+use opdoc_source::{Files, Language, Order, SourceFile, nearest, paths};
 use serde::Deserialize;
 
 use crate::{Ask, Workspace, did_you_mean, locate};
@@ -77,7 +77,7 @@ pub fn find(files: &Files) -> Result<Arc<Settings>, Failure> {
         .collect();
     let top = files.iter().map(|file| file.path().matches('/').count()).min().unwrap_or(0);
     candidates.retain(|(depth, _)| *depth <= top + 1);
-    candidates.sort_by_key(|(depth, _)| *depth);
+    candidates.order_by_key(|(depth, _)| *depth);
     let found = candidates.into_iter().find_map(|(_, file)| parse(file).transpose());
     Ok(Arc::new(found.transpose()?.unwrap_or_default()))
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use opdoc_schema::{Dialect, Operator, Registry};
-use opdoc_source::{Diagnostic, Files, Severity, parallel, paths};
+use opdoc_source::{Diagnostic, Files, Order, Severity, parallel, paths};
 use rustc_hash::FxHashMap;
 
 use crate::field::Field;
@@ -69,7 +69,7 @@ impl Linter {
         findings.extend(check_tree(&Tree { registry, linted: &linted, files }, selection));
 
         let path = |finding: &Finding| files.get(finding.diagnostic.span.file).map(|file| file.path());
-        findings.sort_by(|a, b| {
+        findings.order_by(|a, b| {
             (path(a), a.diagnostic.span, &a.operator, &a.diagnostic.message).cmp(&(
                 path(b),
                 b.diagnostic.span,

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use opdoc_schema::{Operator, Registry};
-use opdoc_source::{Edit, Span, Text};
+use opdoc_source::{Edit, Order, Span, Text};
 use rustc_hash::FxHashSet;
 
 use crate::field::Field;
@@ -21,7 +21,7 @@ pub fn unsafe_edits<'a>(
     check: impl FnOnce(&[&Arc<Operator>]) -> Vec<Arc<Checked>>,
 ) -> FxHashSet<&'a Edit> {
     let mut offered: Vec<&Edit> = linted.iter().flat_map(|checked| edits(checked)).collect();
-    offered.sort_unstable();
+    offered.order();
     offered.dedup();
     let mut refused = FxHashSet::default();
     let mut apart: Vec<&Edit> = Vec::new();
@@ -38,7 +38,7 @@ pub fn unsafe_edits<'a>(
     let (users, uses): (Vec<_>, Vec<_>) = reached.filter(|(_, uses)| !uses.is_empty()).unzip();
     for (user, uses) in check(&users).iter().zip(uses) {
         let mut wanted: Vec<&Edit> = edits(user).collect();
-        wanted.sort_unstable();
+        wanted.order();
         for same in uses.chunk_by(|a, b| a == b) {
             let edit = apart[same[0]];
             if wanted.partition_point(|it| *it <= edit) - wanted.partition_point(|it| *it < edit) < same.len()
@@ -65,7 +65,7 @@ fn reaching(operator: &Operator, edits: &[&Edit]) -> Vec<usize> {
     for text in Field::all(operator).iter().map(|field| field.text).chain(names) {
         uses.extend(reaching_text(text, edits));
     }
-    uses.sort_unstable();
+    uses.order();
     uses
 }
 
@@ -75,7 +75,7 @@ fn reaching_text(text: &Text, edits: &[&Edit]) -> Vec<usize> {
         let first = edits.partition_point(|edit| (edit.span.file, edit.span.end) <= (span.file, span.start));
         reached.extend((first..edits.len()).take_while(|nth| overlap(edits[*nth].span, span)));
     }
-    reached.sort_unstable();
+    reached.order();
     reached.dedup();
     reached
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use opdoc_cpp::{Call, Constant, Evaluation, Registration, Step};
 use opdoc_schema::*;
-use opdoc_source::{Diagnostic, Span, Unknown};
+use opdoc_source::{Diagnostic, Order, Span, Unknown};
 
 use crate::{attribute, dialect};
 
@@ -86,7 +86,7 @@ fn operator(
     operator.domain = domain.map_err(|unknown| about("domain", unknown))?;
     operator.since_version = Some(version);
     operator.function_opsets = bodies.into_iter().map(|opset| opset.unwrap_or(version)).collect();
-    operator.function_opsets.sort_unstable();
+    operator.function_opsets.order();
     operator.function_opsets.dedup();
     operator.doubt_missing_doc();
     Ok(operator)

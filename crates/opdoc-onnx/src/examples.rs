@@ -6,7 +6,7 @@ use std::sync::Arc;
 use opdoc_python::syntax::ast::{Expr, Stmt, StmtFunctionDef};
 use opdoc_python::syntax::{self, Ranged};
 use opdoc_schema::{Example, OnnxTree};
-use opdoc_source::{Diagnostic, SourceFile, Text, parallel, paths};
+use opdoc_source::{Diagnostic, Order, SourceFile, Text, parallel, paths};
 
 use crate::tree::SAMPLES_FOLDER;
 
@@ -27,7 +27,7 @@ pub fn read(files: &[Arc<SourceFile>]) -> (OnnxTree, Vec<Diagnostic>) {
         }
     }
     for list in examples.values_mut() {
-        list.sort_by(|a, b| (&a.title, a.code.as_str()).cmp(&(&b.title, b.code.as_str())));
+        list.order_by(|a, b| (&a.title, a.code.as_str()).cmp(&(&b.title, b.code.as_str())));
     }
     diagnostics.extend(sample_files.iter().filter_map(|file| file.fault()));
     let samples = sample_files.iter().map(|file| {

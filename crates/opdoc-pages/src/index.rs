@@ -1,7 +1,7 @@
 //! What a page defines for its text to refer to: sections, targets, footnotes and substitutions.
 
 use opdoc_rst::{Block, Directive, Inline, Kind, Link, Outline, Prose, normalize_name};
-use opdoc_source::Span;
+use opdoc_source::{Order, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::markdown::slug;
@@ -66,7 +66,7 @@ impl Index {
                 all.iter_mut().for_each(|(_, footnote)| footnote.keep_in_place(label));
             }
             if !is_ordered(label) {
-                all.sort_by_key(|(span, _)| *span);
+                all.order_by_key(|(span, _)| *span);
             }
         }
         builder.index

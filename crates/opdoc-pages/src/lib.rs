@@ -8,7 +8,7 @@ mod needs;
 mod site;
 mod write;
 
-use opdoc_source::{Diagnostic, Severity, SourceFile, Text};
+use opdoc_source::{Diagnostic, Order, Severity, SourceFile, Text};
 use opdoc_sphinx::Project;
 use rustc_hash::FxHashSet;
 
@@ -33,7 +33,7 @@ pub fn render(project: &mut Project, page: &SourceFile) -> Rendered {
 
 /// The gravest first, each note once, and no more than a person would read.
 fn worth_reading(mut all: Vec<Diagnostic>, page: &SourceFile) -> Vec<Diagnostic> {
-    all.sort_by_key(|diagnostic| (diagnostic.severity, diagnostic.span.file != page.id(), diagnostic.span));
+    all.order_by_key(|diagnostic| (diagnostic.severity, diagnostic.span.file != page.id(), diagnostic.span));
     all.dedup();
     let mut noted = FxHashSet::default();
     all.retain(|diagnostic| {

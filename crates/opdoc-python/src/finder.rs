@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use opdoc_source::{FileId, Files, Language, SourceFile, paths};
+use opdoc_source::{FileId, Files, Language, Order, SourceFile, paths};
 use rustc_hash::FxHashMap;
 
 /// Where modules are looked for.
@@ -96,7 +96,7 @@ impl Finder {
         for folder in &package.folders {
             names.extend(self.listing(folder).keys().filter(|name| *name != "__init__").cloned());
         }
-        names.sort();
+        names.order();
         names.dedup();
         names
     }

@@ -1,4 +1,4 @@
-use opdoc_source::{Span, Text, Unknown};
+use opdoc_source::{Order, Span, Text, Unknown};
 
 /// A field that reading may have failed to decide.
 pub type Known<T> = Result<T, Unknown>;
@@ -250,7 +250,7 @@ impl Operator {
             );
         let mut all: Vec<&Unknown> =
             self.gaps.iter().map(|gap| &gap.unknown).chain(fields.flatten()).collect();
-        all.sort_by_key(|unknown| (unknown.span, &unknown.reason));
+        all.order_by_key(|unknown| (unknown.span, &unknown.reason));
         all.dedup();
         all
     }

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use opdoc_source::{Diagnostic, Span, Text, Unknown};
+use opdoc_source::{Diagnostic, Order, Span, Text, Unknown};
 
 use crate::Operator;
 
@@ -54,7 +54,7 @@ pub struct Example {
 
 impl Registry {
     pub fn sort(&mut self) {
-        self.operators.sort_by(|a, b| {
+        self.operators.order_by(|a, b| {
             (&a.domain, &a.name, a.since_version).cmp(&(&b.domain, &b.name, b.since_version))
         });
     }

@@ -1,6 +1,6 @@
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
-use crate::{SourceFile, Span};
+use crate::{Order, SourceFile, Span};
 
 /// Replaces a span of normalised text.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -23,7 +23,7 @@ pub fn apply_edits(file: &SourceFile, edits: &[Edit]) -> Result<Vec<u8>, String>
         return Err(fault.message);
     }
     let mut edits: Vec<&Edit> = edits.iter().collect();
-    edits.sort_by_key(|edit| edit.span);
+    edits.order_by_key(|edit| edit.span);
     edits.dedup();
 
     let bytes = file.bytes();

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use opdoc_python::Program;
-use opdoc_source::{Files, Language, SourceFile, paths};
+use opdoc_source::{Files, Language, Order, SourceFile, paths};
 
 use crate::inventory::Expansions;
 use crate::layout::is_within;
@@ -89,7 +89,7 @@ impl Project {
                 }
             }
         }
-        pages.sort_by(|a, b| a.path().cmp(b.path()));
+        pages.order_by(|a, b| a.path().cmp(b.path()));
         pages.dedup_by_key(|page| page.id());
         pages
     }

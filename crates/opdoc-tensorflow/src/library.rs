@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use opdoc_schema::{Framework, Operator, Registry};
-use opdoc_source::{Diagnostic, Files, Language, SourceFile, Text, parallel, paths};
+use opdoc_source::{Diagnostic, Files, Language, Order, SourceFile, Text, parallel, paths};
 
 use crate::registrations::Registrations;
 use crate::{ApiDef, Layer, Op, TextFile, model};
@@ -150,7 +150,7 @@ fn text_files(files: &Files, has_registrations: bool) -> Vec<&Arc<SourceFile>> {
     if has_registrations || !found.iter().all(|file| is_history(file)) {
         found.retain(|file| !is_history(file));
     }
-    found.sort_by_key(|file| (folder_name(file) != "base_api", file.id()));
+    found.order_by_key(|file| (folder_name(file) != "base_api", file.id()));
     found
 }
 

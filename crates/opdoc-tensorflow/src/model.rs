@@ -6,7 +6,7 @@ use opdoc_schema::{
     Arity, Attribute, DefaultValue, Deprecation, Endpoint, Framework, Gap, Known, Operator, Parameter, Part,
     Presence,
 };
-use opdoc_source::{Span, Text, Unknown};
+use opdoc_source::{Order, Span, Text, Unknown};
 
 use crate::api_def::Item;
 use crate::builder::choice;
@@ -17,7 +17,7 @@ use crate::{ApiDef, ArgDef, AttrDef, Layer, Op};
 pub fn operator(op: &Op, api: &ApiDef, layers: &[Arc<Layer>]) -> Operator {
     let view = View { op, api };
     let mut inputs: Vec<_> = op.def.inputs.iter().zip(&api.inputs).collect();
-    inputs.sort_by_key(|(arg, _)| api.arg_order.iter().position(|name| *name == arg.name));
+    inputs.order_by_key(|(arg, _)| api.arg_order.iter().position(|name| *name == arg.name));
     let outputs = op.def.outputs.iter().zip(&api.outputs);
     let has_description = layers.iter().any(|layer| !layer.def.description.is_empty());
     let cuts = layers.iter().filter_map(|layer| layer.cut.clone());

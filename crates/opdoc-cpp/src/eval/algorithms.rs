@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use opdoc_source::Span;
+use opdoc_source::{Order, Span};
 
 use super::calls::unsupported;
 use super::operators::order;
@@ -106,7 +106,7 @@ impl<'p> Evaluator<'p> {
                     order(item, item)?.ok_or("NaN has no order")?;
                 }
                 self.spend(items.len() * 8);
-                items.sort_by(|a, b| order(a, b).ok().flatten().unwrap_or(Ordering::Equal));
+                items.order_by(|a, b| order(a, b).ok().flatten().unwrap_or(Ordering::Equal));
             }
             ("replace", [old, new]) => {
                 for item in &mut items {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use opdoc_source::{Span, Unknown, did_you_mean, nearest};
+use opdoc_source::{Order, Span, Unknown, did_you_mean, nearest};
 
 use super::Evaluator;
 use super::memory::Place;
@@ -130,7 +130,7 @@ impl<'p> Evaluator<'p> {
             self.registered.drain(..).zip(marks.windows(3))
         {
             let mut sources = read[marks[0]..marks[2]].to_vec();
-            sources.sort_unstable();
+            sources.order();
             sources.dedup();
             let mut steps = match builder.take() {
                 Value::Builder(steps) => Rc::unwrap_or_clone(steps),

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use opdoc_source::{Unknown, did_you_mean, nearest};
+use opdoc_source::{Order, Unknown, did_you_mean, nearest};
 use rustc_hash::FxHashSet;
 
 use super::Evaluator;
@@ -58,7 +58,7 @@ impl<'p> Evaluator<'p> {
             }
         }
         // A framework calls its registering functions from elsewhere. Callers come last in a file, and so first here.
-        functions.sort_by_key(|it| std::cmp::Reverse(it.name));
+        functions.order_by_key(|it| std::cmp::Reverse(it.name));
         for takes_arguments in [false, true] {
             for declaration in &functions {
                 let found = Found { unit, declaration };

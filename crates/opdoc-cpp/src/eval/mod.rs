@@ -29,7 +29,7 @@ mod variables;
 use std::ops::Range;
 use std::rc::Rc;
 
-use opdoc_source::{FileId, Span, Unknown};
+use opdoc_source::{FileId, Order, Span, Unknown};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use doubt::MUTATING_METHODS;
@@ -103,7 +103,7 @@ impl<'p> Evaluator<'p> {
 
     pub fn finish(self) -> (Searches, Vec<&'p Unit>) {
         let mut drawn_on: Vec<_> = self.drawn_on.into_values().collect();
-        drawn_on.sort_by_key(|unit| unit.file());
+        drawn_on.order_by_key(|unit| unit.file());
         (self.linker.searches, drawn_on)
     }
 

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use opdoc_source::Order;
+
 use super::Evaluator;
 use super::memory::Place;
 use super::names::{Context, Local};
@@ -196,7 +198,7 @@ impl<'p> Evaluator<'p> {
             self.statics.remove(&address);
         } else {
             let mut sources = self.sources[first_source..].to_vec();
-            sources.sort_unstable();
+            sources.order();
             sources.dedup();
             self.statics.insert(address, (place.clone(), sources.into()));
         }

@@ -2,7 +2,7 @@
 
 use opdoc_protocol::convert::{Migrate, Migration};
 use opdoc_protocol::{Failure, SavedFile};
-use opdoc_source::{Files, nearest, parallel, paths};
+use opdoc_source::{Files, Order, nearest, parallel, paths};
 use opdoc_tensorflow::Library;
 use opdoc_tensorflow::migrate::{Options, plan};
 
@@ -36,7 +36,7 @@ impl Ask for Migrate {
             .into_iter()
             .map(|(id, bytes)| SavedFile { path: files[id].path().into(), bytes })
             .collect();
-        edited.sort_by(|a, b| a.path.cmp(&b.path));
+        edited.order_by(|a, b| a.path.cmp(&b.path));
         let created: Vec<SavedFile> =
             plan.created.into_iter().map(|(path, text)| SavedFile { path, bytes: text.into() }).collect();
         let all: Vec<&SavedFile> = edited.iter().chain(&created).collect();

@@ -3,7 +3,7 @@
 use std::sync::PoisonError;
 
 use opdoc_protocol::schemas::{Completion, Completions};
-use opdoc_source::SourceFile;
+use opdoc_source::{Order, SourceFile};
 
 use crate::Workspace;
 
@@ -19,7 +19,7 @@ pub(crate) fn completions(workspace: &mut Workspace, page: &SourceFile, offset: 
         findings.filter(|it| it.status == super::Status::Missing).map(|it| it.name.as_str()).collect();
     let mut options: Vec<_> =
         names.into_iter().map(|it| (!missing.contains(it.full_name.as_str()), it)).collect();
-    options.sort_by_key(|(has_entry, _)| *has_entry);
+    options.order_by_key(|(has_entry, _)| *has_entry);
     let options = options.into_iter().map(|(has_entry, it)| Completion {
         detail: format!("{}{}", it.kind.name(), if has_entry { "" } else { ", no entry yet" }),
         template: it.name.clone(),

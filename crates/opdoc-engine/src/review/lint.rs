@@ -6,7 +6,7 @@ use opdoc_lint::{Linter, RULES, Selection};
 use opdoc_protocol::review::{Lint, LintReport, LintSettings, ListRules, RuleEntry, Silence};
 use opdoc_protocol::{FORMAT_VERSION, Failure, Fix, Problem, ReportFormat};
 use opdoc_schema::{Operator, Registry};
-use opdoc_source::{Diagnostic, Files, Severity, Span};
+use opdoc_source::{Diagnostic, Files, Order, Severity, Span};
 use serde_json::json;
 
 use super::{counted, escape};
@@ -88,7 +88,7 @@ impl Ask for Lint {
                 |it: &&Finding| asked.is_empty() || it.operator.as_ref().is_none_or(|it| asked.contains(&it));
             list.iter().filter(is_asked).map(|it| it.locate(workspace.files())).collect::<Vec<_>>()
         });
-        findings.sort_by(|a, b| a.place.cmp(&b.place));
+        findings.order_by(|a, b| a.place.cmp(&b.place));
         Ok(LintReport { findings, operators, problems })
     }
 }

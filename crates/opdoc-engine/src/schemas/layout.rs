@@ -7,7 +7,7 @@ use opdoc_protocol::settings::Settings;
 use opdoc_protocol::{Failure, TextFile};
 use opdoc_render::{catalogue, onnx};
 use opdoc_schema::{Framework, OnnxTree, Operator, Registry, json};
-use opdoc_source::{Files, Text, parallel};
+use opdoc_source::{Files, Order, Text, parallel};
 use opdoc_tensorflow::ApiDef;
 
 use super::readers::Readers;
@@ -94,7 +94,7 @@ impl Layouts<'_> {
         }
         let has_older_versions = registry.histories().any(|history| history.len() > 1);
         let mut pages = onnx::Page::all(registry).to_vec();
-        pages.sort_by_key(|page| page.is_changelog);
+        pages.order_by_key(|page| page.is_changelog);
         pages.retain(|page| has_older_versions || !page.is_changelog);
         let texts = pages.iter().map(|page| page.render(registry)).filter(|text| text.contains("\n### "));
         let whole = texts.collect::<Vec<_>>().join("\n");

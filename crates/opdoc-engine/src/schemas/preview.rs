@@ -5,7 +5,7 @@ use std::sync::Arc;
 use opdoc_protocol::Failure;
 use opdoc_protocol::schemas::{OperatorId, OperatorPreview, PreviewOperator};
 use opdoc_schema::{OnnxTree, Operator};
-use opdoc_source::Span;
+use opdoc_source::{Order, Span};
 
 use super::layout::{Layouts, own_format};
 use crate::{Ask, Workspace, locate};
@@ -44,7 +44,7 @@ impl Ask for PreviewOperator {
             let readers = super::readers(workspace)?;
             let (mut history, tree) = readers.onnx.named(&id.name);
             history.retain(|operator| operator.domain == id.domain && super::exists_at(operator, self.opset));
-            history.sort_by_key(|operator| operator.since_version);
+            history.order_by_key(|operator| operator.since_version);
             history.dedup_by_key(|operator| operator.since_version);
             if let Some(operator) = history.iter().rfind(|operator| is_asked(operator, id))
                 && cursor.is_none_or(|cursor| holds(operator, tree, cursor))

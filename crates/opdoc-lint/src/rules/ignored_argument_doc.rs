@@ -1,5 +1,5 @@
 use opdoc_schema::{Oddity, OddityKind};
-use opdoc_source::{Edit, Span};
+use opdoc_source::{Edit, Order, Span};
 
 use crate::field::leading_name;
 use crate::rule::{Check, Defect, Example, Rule, Subject};
@@ -87,7 +87,7 @@ fn outdented(subject: &Subject, ignored: &[&Oddity]) -> Option<Edit> {
             return None;
         }
     }
-    names.sort_unstable();
+    names.order();
     names.dedup();
     (names.len() == ignored.len()).then(|| Edit { span, text: kept.join("\n") })
 }

@@ -1,7 +1,7 @@
 //! A glossary, in which several terms may share one definition.
 
 use opdoc_rst::{Block, Directive, Item, Kind, Prose, Syntax, span_in};
-use opdoc_source::Text;
+use opdoc_source::{Order, Text};
 use opdoc_sphinx::dialect;
 
 pub fn entries(directive: &Directive) -> Vec<Block> {
@@ -19,7 +19,7 @@ pub fn entries(directive: &Directive) -> Vec<Block> {
         }
     }
     if directive.option("sorted").is_some() {
-        entries.sort_by_cached_key(|(terms, _)| terms[0].to_lowercase());
+        entries.order_by_key(|(terms, _)| terms[0].to_lowercase());
     }
     let joined = |lines: &[&str], joint: &str| {
         let mut text = Text::default();

@@ -1,5 +1,7 @@
 //! Builtin functions and types.
 
+use opdoc_source::Order;
+
 use super::{Flow, Frame, Stop};
 use crate::Program;
 use crate::code::Name;
@@ -92,7 +94,7 @@ impl Program {
             ("sorted" | "iter", _) => {
                 let (mut items, is_partial) = self.items(&first)?;
                 if name == "sorted" {
-                    items.sort_by(|a, b| a.as_str().cmp(&b.as_str()));
+                    items.order_by(|a, b| a.as_str().cmp(&b.as_str()));
                 }
                 self.sequence(SequenceKind::List, items, is_partial)
             }
@@ -146,7 +148,7 @@ impl Program {
         let class = self.class_of(&id.into()).unwrap_or(id);
         let owners = [id].into_iter().chain(self.mro(class).iter().copied());
         let mut names: Vec<Name> = owners.flat_map(|owner| self[owner].names.keys().cloned()).collect();
-        names.sort();
+        names.order();
         names.dedup();
         (names, self[id].gap.is_some() || self.as_opaque(id).is_some() || self.class_gap(class).is_some())
     }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use opdoc_source::Order;
+
 use super::{Flow, Frame};
 use crate::Program;
 use crate::code::{ClassCode, Name};
@@ -143,7 +145,7 @@ impl Program {
             let inherited =
                 self.mro(id).iter().rev().flat_map(|it| self.class(*it)).flat_map(|it| it.annotated.clone());
             let mut annotated: Vec<Name> = inherited.collect();
-            annotated.sort();
+            annotated.order();
             annotated.dedup();
             self.bind(id, "__total__", Value::Data, How::Generated, None);
             if let Some(class) = self.class_mut(id) {

@@ -1,6 +1,6 @@
 //! The members of modules and classes.
 
-use opdoc_source::Span;
+use opdoc_source::{Order, Span};
 use rustc_hash::FxHashSet;
 
 use super::Lookup;
@@ -91,7 +91,7 @@ impl Program {
                 }
             }
         }
-        members.sort_by(|a, b| a.name.cmp(&b.name));
+        members.order_by(|a, b| a.name.cmp(&b.name));
         members
     }
 

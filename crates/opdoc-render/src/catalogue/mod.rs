@@ -7,7 +7,7 @@ mod link;
 
 use blocks::Indents;
 use opdoc_schema::{Framework, Operator, Registry};
-use opdoc_source::{Files, Text, parallel};
+use opdoc_source::{Files, Order, Text, parallel};
 
 use crate::unknown;
 
@@ -42,7 +42,7 @@ pub fn page(registry: &Registry, files: &Files, options: Options<'_>) -> String 
 /// The page without its front matter.
 pub fn body(registry: &Registry, files: &Files, options: Options<'_>) -> String {
     let mut operators: Vec<&Operator> = registry.latest().map(|it| &**it).filter(|it| !it.private).collect();
-    operators.sort_by_key(|operator| operator.priority);
+    operators.order_by_key(|operator| operator.priority);
     let chunks: Vec<&[&Operator]> = operators.chunks(64).collect();
     let write = |operator: &&Operator| section(operator, files, options).into_string();
     parallel::map(&chunks, |chunk| chunk.iter().map(write).collect::<String>()).concat()

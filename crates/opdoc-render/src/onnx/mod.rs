@@ -7,7 +7,7 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use opdoc_schema::{Framework, OnnxTree, Operator, Registry};
-use opdoc_source::{Text, parallel};
+use opdoc_source::{Order, Text, parallel};
 
 pub use defaults::format_default;
 
@@ -86,7 +86,7 @@ fn render_each<T: Sync>(items: &[T], write: impl Fn(&mut Text, usize) + Sync + S
 
 fn changelog(mut operators: Vec<&Operator>, tree: &OnnxTree) -> Vec<String> {
     operators.retain(|operator| operator.since_version.is_some());
-    operators.sort_by_key(|operator| (&operator.domain, operator.since_version, &operator.name));
+    operators.order_by_key(|operator| (&operator.domain, operator.since_version, &operator.name));
     render_each(&operators, |out, nth| {
         let (operator, before) = (operators[nth], nth.checked_sub(1).map(|before| operators[before]));
         if before.is_none_or(|before| before.domain != operator.domain) {
@@ -126,7 +126,7 @@ fn push_changelog_entry(out: &mut Text, operator: &Operator, tree: &OnnxTree) {
 /// Splits operators by domain, support level and name. Within one page the first to hold a bare name keeps it.
 fn histories(mut operators: Vec<&Operator>) -> Vec<History<'_>> {
     let key = |it: &Operator| (it.domain.clone(), it.experimental, it.name.clone());
-    operators.sort_by_cached_key(|operator| (key(operator), operator.since_version));
+    operators.order_by_key(|operator| (key(operator), operator.since_version));
     let mut seen = std::collections::HashSet::new();
     let histories = operators
         .chunk_by(|a, b| (&a.name, &a.domain, a.experimental) == (&b.name, &b.domain, b.experimental));

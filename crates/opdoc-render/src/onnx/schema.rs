@@ -4,7 +4,7 @@
 use std::fmt::Write;
 
 use opdoc_schema::{Arity, Attribute, Dialect, Framework, Known, Operator, Parameter, Part, Presence};
-use opdoc_source::{Text, Unknown};
+use opdoc_source::{Order, Text, Unknown};
 
 use super::{ML_DOMAIN, Page, format_default};
 
@@ -184,7 +184,7 @@ impl Writer<'_> {
 
     fn attributes(&mut self) {
         let mut attributes: Vec<&Attribute> = self.operator.attributes.iter().collect();
-        attributes.sort_by_key(|attribute| attribute.name.as_str());
+        attributes.order_by_key(|attribute| attribute.name.as_str());
         if !attributes.is_empty() || self.operator.gaps.iter().any(|gap| gap.part == Part::Attributes) {
             self.out.push_str("\n#### Attributes\n\n");
         }

@@ -4,6 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
+use opdoc_source::Order;
+
 use super::lines::{Line, char_width, dedent};
 use super::markers::is_grid_border;
 use super::{Parsed, Parser};
@@ -145,7 +147,7 @@ impl<'a> Parser<'a> {
     fn fill(&mut self, grid: &Grid<'a>, frames: &[Frame]) -> Table {
         let edges = |edge: fn(&Frame) -> usize| {
             let mut edges: Vec<usize> = frames.iter().map(edge).collect();
-            edges.sort_unstable();
+            edges.order();
             edges.dedup();
             edges
         };

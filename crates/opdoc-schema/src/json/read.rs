@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use opdoc_source::{Diagnostic, Language, SourceFile, Text, Unknown};
+use opdoc_source::{Diagnostic, Language, Order, SourceFile, Text, Unknown};
 
 use super::node::{Node, Object, Result};
 use super::{FRAMEWORKS, PARTS, VERSION};
@@ -202,7 +202,7 @@ impl<'a> Reader<'a> {
                 span: node.span(),
             })
         })?;
-        parameters.sort_by_key(|parameter| parameter.index);
+        parameters.order_by_key(|parameter| parameter.index);
         Ok(parameters)
     }
 

@@ -2,7 +2,7 @@
 
 use opdoc_python::{Doc, Id, Lookup, Member, Name, Nature, Value};
 
-use opdoc_source::Text;
+use opdoc_source::{Order, Text};
 
 use super::options::Names;
 use super::{Documenter, Entry, Target, Undecided, Unresolved};
@@ -304,7 +304,7 @@ impl Documenter<'_> {
     fn sort(&self, entry: &mut Entry, owner: &Owner) {
         let order = self.options.order.as_deref().or(self.project.config.text("autodoc_member_order"));
         let notes = self.project.program.notes(owner.id);
-        entry.members.sort_by_cached_key(|member| {
+        entry.members.order_by_key(|member| {
             let name = split(&member.path).1;
             match (order, &owner.all) {
                 (Some("bysource"), Some((all, _))) => {

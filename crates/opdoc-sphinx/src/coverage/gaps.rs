@@ -2,6 +2,7 @@
 
 use opdoc_protocol::coverage::Status;
 use opdoc_python::{Doc, Id, Identity, Member, Nature, Value};
+use opdoc_source::Order;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fixes::Siblings;
@@ -39,9 +40,7 @@ impl<'a> Comparison<'a> {
         // Bases first, so that a member that classes share is reported on the one nearest to it.
         let mut ordered: Vec<&Public> = public.iter().collect();
         let class = |object: &Public| object.target.value.as_ref().and_then(Value::id);
-        ordered.sort_by_cached_key(|object| {
-            class(object).map_or(0, |class| self.project.program.mro(class).len())
-        });
+        ordered.order_by_key(|object| class(object).map_or(0, |class| self.project.program.mro(class).len()));
         for object in ordered {
             self.check(&mut search, object, None);
         }

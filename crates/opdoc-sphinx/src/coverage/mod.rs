@@ -7,7 +7,7 @@ mod pattern;
 mod public;
 
 use opdoc_protocol::coverage::{CoverageSettings, Status};
-use opdoc_source::{Diagnostic, FileId, Fix, Span};
+use opdoc_source::{Diagnostic, FileId, Fix, Order, Span};
 
 pub use self::pattern::Policy;
 pub(crate) use self::public::is_public_module;
@@ -86,14 +86,14 @@ pub fn compare(project: &mut Project, settings: &CoverageSettings) -> Diff {
     let mut diff = comparison.diff;
     diff.findings.retain(|it| it.status == Status::Documented || policy.includes(&it.name));
     diff.unused_ignores = policy.excuse(project, &mut diff.findings);
-    diff.findings.sort_by(|a, b| (a.status, &a.name, a.span).cmp(&(b.status, &b.name, b.span)));
+    diff.findings.order_by(|a, b| (a.status, &a.name, a.span).cmp(&(b.status, &b.name, b.span)));
     diff.findings.dedup_by(|b, a| {
         (a.status, &a.name) == (b.status, &b.name)
             && (a.span == b.span || a.status != Status::Stale && a.reason == b.reason)
     });
     diff.diagnostics = project.program.diagnostics();
     diff.diagnostics.append(&mut inventory.diagnostics);
-    diff.diagnostics.sort_by_key(|it| it.span);
+    diff.diagnostics.order_by_key(|it| it.span);
     diff.diagnostics.dedup();
     diff.pages = project.pages().len();
     diff

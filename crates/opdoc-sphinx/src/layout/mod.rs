@@ -6,7 +6,7 @@ mod packages;
 use std::sync::Arc;
 
 use opdoc_python::Roots;
-use opdoc_source::{FileId, Files, Language, SourceFile, paths};
+use opdoc_source::{FileId, Files, Language, Order, SourceFile, paths};
 
 use self::mentions::Mentions;
 
@@ -86,7 +86,7 @@ impl Layout {
             })
             .map(|file| (paths::parent(file.path()), file.id()))
             .collect();
-        confs.sort_by_key(|(folder, _)| {
+        confs.order_by_key(|(folder, _)| {
             (
                 self.is_aside(folder),
                 !self.is_in_docs_folder(folder),

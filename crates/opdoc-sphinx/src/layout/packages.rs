@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use opdoc_python::Package;
-use opdoc_source::{Files, Language, SourceFile, archive, paths};
+use opdoc_source::{Files, Language, Order, SourceFile, archive, paths};
 
 use super::{Given, Layout, Mentions, is_within};
 
@@ -63,7 +63,7 @@ impl Layout {
             }
             self.roots.packages.extend(found);
         }
-        self.roots.packages.sort();
+        self.roots.packages.order();
         self.roots.packages.dedup();
         for folder in &given.search {
             self.roots.search.extend(import_folders(files, folder));
@@ -123,7 +123,7 @@ impl Layout {
         };
         let mut all = candidates(folder, code);
         all.retain(|it| !is_aside(it));
-        all.sort_by_key(|it| {
+        all.order_by_key(|it| {
             (it.shape, within.steps(it.base).filter(|it| !SOURCE_FOLDERS.contains(it)).count())
         });
         let mut chosen: BTreeMap<&str, &Candidate> = BTreeMap::new();

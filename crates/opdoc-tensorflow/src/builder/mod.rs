@@ -5,7 +5,7 @@ mod spec;
 mod validate;
 
 use opdoc_schema::{Deprecation, Gap, Known, Oddity, Part};
-use opdoc_source::{Diagnostic, Span, Text, Unknown, nearest};
+use opdoc_source::{Diagnostic, Order, Span, Text, Unknown, nearest};
 use spec::Spec;
 pub(crate) use spec::is_name_part;
 pub(crate) use validate::{choice, validate};
@@ -65,7 +65,7 @@ impl Op {
     pub fn build(name: Text, span: Span, extent: Span, calls: &[(Call, Span)]) -> Self {
         let mut op = Self { def: OpDef { name, ..OpDef::default() }, span, extent, ..Self::default() };
         let mut calls: Vec<&(Call, Span)> = calls.iter().collect();
-        calls.sort_by_key(|(call, _)| match call {
+        calls.order_by_key(|(call, _)| match call {
             Call::Attr(_) => 1,
             Call::Input(_) => 2,
             Call::Output(_) => 3,

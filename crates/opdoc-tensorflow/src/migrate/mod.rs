@@ -10,7 +10,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use opdoc_schema::Part;
-use opdoc_source::{Diagnostic, Edit, FileId, Files, Language, Severity, SourceFile, Span, paths};
+use opdoc_source::{Diagnostic, Edit, FileId, Files, Language, Order, Severity, SourceFile, Span, paths};
 
 use crate::{ApiDef, Layer, Library, Op, OpDef, TextFile};
 
@@ -59,7 +59,7 @@ pub fn plan(files: &Files, library: &Library, options: &Options<'_>) -> Plan {
     let mut ops: Vec<&Arc<Op>> = library.registrations.ops().chain(listed).collect();
     ops.retain(|op| !excluded.contains(op.def.name.as_str()));
     // Of two registrations with one name, the one with docs makes the file.
-    ops.sort_by_key(|op| (op.def.name.as_str(), op.doc.is_none()));
+    ops.order_by_key(|op| (op.def.name.as_str(), op.doc.is_none()));
 
     let mut folder = Folder::read(files, options.folder);
     let mut moves = Vec::new();
@@ -70,7 +70,7 @@ pub fn plan(files: &Files, library: &Library, options: &Options<'_>) -> Plan {
         }
     }
     verify::apply(files, library, options.defines, moves, &mut plan);
-    plan.problems.sort_by_key(|(_, problem)| problem.span);
+    plan.problems.order_by_key(|(_, problem)| problem.span);
     plan
 }
 

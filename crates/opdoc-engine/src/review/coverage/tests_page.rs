@@ -5,6 +5,7 @@ use std::fmt::Write;
 use opdoc_protocol::Failure;
 use opdoc_protocol::review::TestCoverage;
 use opdoc_schema::{Framework, Registry};
+use opdoc_source::Order;
 
 use crate::{Ask, Workspace, schemas};
 
@@ -33,7 +34,7 @@ fn node_part(registry: &Registry, ml: bool) -> String {
                 && (it.domain == "ai.onnx.ml") == ml
         });
         let mut names: Vec<&str> = operators.map(|it| it.name.as_str()).collect();
-        names.sort_unstable();
+        names.order();
         let (covered, bare): (Vec<&str>, Vec<&str>) =
             names.iter().partition(|name| examples.contains_key(**name));
         let generators = bare.iter().filter(|name| GENERATORS.contains(name)).count();
