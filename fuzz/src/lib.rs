@@ -1,7 +1,7 @@
 //! What the targets share. A query may fail; only a panic, a hang or runaway memory is a finding.
 
 use opdoc_engine::{Ask, Workspace};
-use opdoc_protocol::schemas::{ListOperators, PreviewOperator, Render};
+use opdoc_protocol::schemas::{Format, ListOperators, PreviewOperator, Render};
 use opdoc_protocol::workspace::Problems;
 use opdoc_source::{Content, Files};
 
@@ -26,7 +26,9 @@ pub fn read_schemas(path: &str, bytes: &[u8]) {
     let workspace = &mut workspace(&[(path, bytes)]);
     ask(workspace, ListOperators::default());
     ask(workspace, PreviewOperator::default());
-    ask(workspace, Render::default());
+    for format in [None, Some(Format::Json), Some(Format::ApiDef)] {
+        ask(workspace, Render { format, ..Render::default() });
+    }
     ask(workspace, opdoc_protocol::convert::Migrate::default());
     ask_for_problems(workspace, path);
 }
