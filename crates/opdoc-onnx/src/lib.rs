@@ -3,7 +3,7 @@
 mod attribute;
 mod binding;
 mod dialect;
-#[cfg(feature = "examples")]
+
 mod examples;
 mod stock;
 mod tree;

@@ -64,10 +64,9 @@ impl Tree {
         if let Some(docs) = self.docs.get() {
             return docs;
         }
-        #[cfg(feature = "examples")]
+
         let (tree, diagnostics) = crate::examples::read(&self.python);
-        #[cfg(not(feature = "examples"))]
-        let (tree, diagnostics) = (OnnxTree::default(), Vec::new());
+
         self.docs.get_or_init(|| (OnnxTree { dialect: self.dialect, ..tree }, diagnostics.into()))
     }
 }

@@ -24,7 +24,7 @@ pub struct Registry {
 pub struct OnnxTree {
     pub dialect: Dialect,
     /// By the name of the class that exports them, which is meant to be an operator's. Sorted.
-    pub examples: Arc<BTreeMap<String, Vec<Example>>>,
+    pub examples: Arc<BTreeMap<String, Vec<Arc<Example>>>>,
     /// By lower-case operator name.
     pub samples: Arc<BTreeMap<String, Text>>,
 }

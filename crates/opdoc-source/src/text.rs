@@ -49,9 +49,14 @@ impl Piece {
 impl Text {
     /// Text that was written at `span`.
     pub fn written(string: &str, span: Span) -> Self {
-        let mut text = Self::default();
+        let mut text = Self::with_capacity(string.len(), 1);
         text.push_written(string, span);
         text
+    }
+
+    /// Empty, with room for so many bytes and pieces.
+    pub fn with_capacity(bytes: usize, pieces: usize) -> Self {
+        Self { string: String::with_capacity(bytes), pieces: Vec::with_capacity(pieces) }
     }
 
     pub fn as_str(&self) -> &str {
