@@ -19,6 +19,7 @@ mod registration;
 mod syntax;
 mod token;
 mod unit;
+mod words;
 
 pub use dialect::{Dialect, Marker, Method, Role};
 pub use reading::{FileReading, Reading};

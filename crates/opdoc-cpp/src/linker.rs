@@ -22,7 +22,7 @@ impl<'p> Found<'p> {
     pub fn parsed(self, program: &Program) -> &'p Parsed {
         self.declaration
             .parsed
-            .get_or_init(|| Parser::declaration(&self.unit.list, program.dialect, self.declaration))
+            .get_or_init(|| Box::new(Parser::declaration(&self.unit.list, program.dialect, self.declaration)))
     }
 
     pub fn address(self) -> usize {
@@ -44,7 +44,7 @@ pub enum Reach {
 /// Each search that an evaluation made, with a digest of the units that answered it.
 #[derive(Default)]
 pub struct Searches {
-    made: FxHashMap<(Reach, Box<str>), u64>,
+    made: Vec<(Reach, Box<str>, u64)>,
     /// For each file that was searched from, a digest of all the units that it sees.
     views: FxHashMap<FileId, u64>,
 }
@@ -52,17 +52,28 @@ pub struct Searches {
 pub struct Linker<'p> {
     program: &'p Program,
     visible: FxHashMap<FileId, Vec<&'p Unit>>,
+    found: FxHashMap<(Reach, &'p str), Vec<Found<'p>>>,
     pub searches: Searches,
 }
 
 impl<'p> Linker<'p> {
     pub fn new(program: &'p Program) -> Self {
-        Self { program, visible: FxHashMap::default(), searches: Searches::default() }
+        Self {
+            program,
+            visible: FxHashMap::default(),
+            found: FxHashMap::default(),
+            searches: Searches::default(),
+        }
     }
 
-    pub fn find(&mut self, reach: Reach, name: &str) -> Vec<Found<'p>> {
+    pub fn find(&mut self, reach: Reach, name: &'p str) -> Vec<Found<'p>> {
+        if let Some(known) = self.found.get(&(reach, name)) {
+            return known.clone();
+        }
+
         let found = self.search(reach, name);
-        self.searches.made.insert((reach, name.into()), digest(found.iter().map(|it| it.unit)));
+        self.found.insert((reach, name), found.clone());
+        self.searches.made.push((reach, name.into(), digest(found.iter().map(|it| it.unit))));
         if let Reach::Visible(file) = reach
             && !self.searches.views.contains_key(&file)
         {
@@ -78,7 +89,7 @@ impl<'p> Linker<'p> {
         let mut unchanged = searches.views.clone();
         unchanged
             .retain(|file, view| program.has(*file) && digest(self.visible(*file).iter().copied()) == *view);
-        searches.made.iter().all(|((reach, name), before)| match reach {
+        searches.made.iter().all(|(reach, name, before)| match reach {
             Reach::Visible(file) if unchanged.contains_key(file) => true,
             Reach::Visible(file) | Reach::Beside(file) if !program.has(*file) => false,
             _ => digest(self.search(*reach, name).iter().map(|it| it.unit)) == *before,
@@ -90,7 +101,7 @@ impl<'p> Linker<'p> {
         let named = |unit: &'p Unit| unit.named(name).map(move |declaration| Found { unit, declaration });
         let files = match reach {
             Reach::Visible(file) => return self.visible(file).iter().copied().flat_map(named).collect(),
-            Reach::Anywhere => program.mentioning(name),
+            Reach::Anywhere => program.declaring(name),
             Reach::Beside(header) => {
                 let path = program.unit(header).list.file.path();
                 let stem = paths::join(paths::parent(path), paths::stem(path));
@@ -100,7 +111,7 @@ impl<'p> Linker<'p> {
                     .collect()
             }
         };
-        let is_linkable = |found: &Found| !found.declaration.is_internal || found.unit.is_header();
+        let is_linkable = |found: &Found| !found.declaration.is_internal || found.unit.is_header;
         files.into_iter().map(|file| program.unit(file)).flat_map(named).filter(is_linkable).collect()
     }
 

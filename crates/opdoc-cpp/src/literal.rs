@@ -57,10 +57,11 @@ pub fn string(spelling: &str, span: Span, written: bool) -> Result<Text, String>
         "" | "u8" => {}
         _ => return Err("wide string literals are not supported".into()),
     }
-    let mut text = Text::default();
     let end = spelling.len() - 1;
+    let mut text = Text::with_capacity(end - at, 1);
     loop {
-        let plain = spelling[at..end].split('\\').next().unwrap_or_default();
+        let plain = &spelling
+            [at..memchr::memchr(b'\\', &spelling.as_bytes()[at..end]).map_or(end, |length| at + length)];
         text.push_written(plain, part(at, plain.len()));
         at += plain.len();
         // Escapes in a row may together spell one UTF-8 character.

@@ -1,16 +1,15 @@
 //! The C++ files of a workspace, each made into a unit when it is first needed.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
-use memchr::memmem;
 use opdoc_source::{FileId, Files, SourceFile, parallel};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use crate::Dialect;
 use crate::includes::Includes;
-use crate::lexer::is_name_byte;
 use crate::preprocess::{Macro, MacroTable};
 use crate::unit::{Unit, is_header};
+use crate::words::{holds_word, may_declare};
 
 pub struct Program {
     pub dialect: &'static Dialect,
@@ -168,16 +167,15 @@ impl Program {
         self.includes.reachable(&self.files, header.id()).contains(&target)
     }
 
-    /// The source files in which a word occurs.
-    pub fn mentioning(&self, word: &str) -> Vec<FileId> {
-        let mentions = |file: &&Arc<SourceFile>| holds_word(file, word, |found| found == word);
-        self.sources().filter(mentions).map(|file| file.id()).collect()
+    /// The source files that may declare a name.
+    pub fn declaring(&self, name: &str) -> Vec<FileId> {
+        self.sources().filter(|file| may_declare(file, name)).map(|file| file.id()).collect()
     }
 
     /// A fragment that registers something is read where it is included, with its includer's macros, and not alone.
     fn with_includers_of_fragments(&self, files: Vec<FileId>) -> Vec<FileId> {
         let is_fragment =
-            |file: &&FileId| self.unit(**file).is_header() && !self.unit(**file).markers.is_empty();
+            |file: &&FileId| self.unit(**file).is_header && !self.unit(**file).markers.is_empty();
         let fragments: FxHashSet<FileId> = files.iter().filter(is_fragment).copied().collect();
         if fragments.is_empty() {
             return files;
@@ -221,7 +219,7 @@ impl Program {
             let files = self.sources().zip(may_register).filter(|(_, may)| *may).map(|(file, _)| file.id());
             let files: Vec<FileId> = files.collect();
             let headers =
-                parallel::map(&files, |file| self.unit(*file)).into_iter().filter(|unit| unit.is_header());
+                parallel::map(&files, |file| self.unit(*file)).into_iter().filter(|unit| unit.is_header);
             let known = wrappers.len();
             for wrapper in headers.flat_map(|unit| unit.preprocessed.macros.own().values()) {
                 let registers = |name: &str| dialect.marker(name).is_some() || wrappers.contains(&name);
@@ -234,30 +232,4 @@ impl Program {
             }
         }
     }
-}
-
-/// Whether any word of a file that holds `part` is wanted. The words are remembered until the file changes.
-fn holds_word(file: &SourceFile, part: &str, is_wanted: impl Fn(&str) -> bool) -> bool {
-    #[derive(Default)]
-    struct WordsByPart(Mutex<FxHashMap<Box<str>, FxHashSet<Box<str>>>>);
-    let known = file.derived(|_| WordsByPart::default());
-    let mut known = known.0.lock().unwrap_or_else(PoisonError::into_inner);
-    if !known.contains_key(part) {
-        // Half-typed names would otherwise pile up.
-        if known.len() > 256 {
-            known.clear();
-        }
-        let (text, mut words) = (file.text(), FxHashSet::<&str>::default());
-        let length =
-            |bytes: &mut dyn Iterator<Item = u8>| bytes.take_while(|byte| is_name_byte(*byte)).count();
-        let mut end = 0;
-        for at in memmem::find_iter(text.as_bytes(), part) {
-            if at >= end {
-                end = at + length(&mut text[at..].bytes());
-                words.insert(&text[at - length(&mut text[..at].bytes().rev())..end]);
-            }
-        }
-        known.insert(part.into(), words.into_iter().map(Box::from).collect());
-    }
-    known[part].iter().any(|word| is_wanted(word))
 }

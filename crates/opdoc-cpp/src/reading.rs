@@ -103,7 +103,7 @@ impl<T: Send + Sync> Reading<T> {
             drawn_on.iter().filter(|other| other.file() != file).flat_map(|other| &other.diagnostics);
         let mut diagnostics: Vec<_> = errors.filter(|it| it.severity == Severity::Error).cloned().collect();
         // A file that only mentions a macro is none of our business, unless a fault may hide its use.
-        if !unit.markers.is_empty() || !unit.is_header() {
+        if !unit.markers.is_empty() || !unit.is_header {
             diagnostics.extend(unit.diagnostics.iter().cloned());
         }
         for unit in std::iter::once(unit).chain(drawn_on.into_iter().filter(|other| other.file() != file)) {

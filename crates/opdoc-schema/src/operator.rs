@@ -204,7 +204,11 @@ impl Operator {
     pub fn set_parameter(&mut self, part: Part, parameter: Parameter) {
         let list = if part == Part::Inputs { &mut self.inputs } else { &mut self.outputs };
         match list.binary_search_by_key(&parameter.index, |known| known.index) {
-            Err(at) => list.insert(at, parameter),
+            Err(at) => {
+                // Most lists are one or two long, and there are thousands of them.
+                list.reserve_exact(usize::from(list.len() < 4));
+                list.insert(at, parameter);
+            }
             Ok(at) => {
                 let Parameter { name, span, .. } = std::mem::replace(&mut list[at], parameter);
                 self.oddities.push(Oddity {

@@ -1,5 +1,11 @@
 //! Uses every core when the `parallel` feature is on, and one otherwise, with the same results.
 
+/// Makes the calling thread one of the workers, so that no job waits to be handed over.
+#[cfg(feature = "parallel")]
+pub fn work_on_this_thread() -> Result<(), rayon::ThreadPoolBuildError> {
+    rayon::ThreadPoolBuilder::new().use_current_thread().build_global()
+}
+
 /// Maps `items` in order.
 pub fn map<T: Sync, R: Send>(items: &[T], job: impl Fn(&T) -> R + Sync + Send) -> Vec<R> {
     #[cfg(feature = "parallel")]

@@ -1,21 +1,26 @@
 //! Workspace paths: strings separated by `/`, the same on every host.
 
+/// `rsplit_once`, without the setup that outweighs the search in a text as short as a path.
+fn split_last(text: &str, separator: u8) -> Option<(&str, &str)> {
+    text.bytes().rposition(|byte| byte == separator).map(|at| (&text[..at], &text[at + 1..]))
+}
+
 pub fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
+    split_last(path, b'/').map_or(path, |(_, name)| name)
 }
 
 /// The folder that holds `path`; empty at the top.
 pub fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(parent, _)| if parent.is_empty() { "/" } else { parent })
+    split_last(path, b'/').map_or("", |(parent, _)| if parent.is_empty() { "/" } else { parent })
 }
 
 pub fn extension(path: &str) -> &str {
-    file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
+    split_last(file_name(path), b'.').map_or("", |(_, extension)| extension)
 }
 
 pub fn stem(path: &str) -> &str {
     let name = file_name(path);
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+    split_last(name, b'.').map_or(name, |(stem, _)| stem)
 }
 
 /// Appends `relative` to `folder`, resolving `.` and `..` as far as the text allows.

@@ -7,6 +7,7 @@ mod watch;
 
 use std::process::ExitCode;
 
+use anyhow::Context;
 use clap::{CommandFactory, Parser, Subcommand};
 
 // A run is short and allocates much, which is where the system allocator is slowest.
@@ -55,6 +56,7 @@ impl Outcome {
 }
 
 fn run(command: Command) -> anyhow::Result<Outcome> {
+    opdoc_source::parallel::work_on_this_thread().context("cannot start threads")?;
     match command {
         Command::Render(args) => commands::render::run(&args),
         Command::Coverage(args) => commands::coverage::run(&args),

@@ -112,8 +112,10 @@ impl<'p> Evaluator<'p> {
         if specialised.len() > 1 {
             return Err(format!("several specialisations of `{name}` fit"));
         }
-        let (found, template) =
-            specialised.pop().or(primary).ok_or(format!("`{name}` is not defined in the supplied files"))?;
+        let (found, template) = specialised
+            .pop()
+            .or(primary)
+            .ok_or_else(|| format!("`{name}` is not defined in the supplied files"))?;
         let outer = outer.or_else(|| self.class_around(found));
         Ok(Rc::new(Class { found, arguments, template, outer }))
     }
@@ -193,7 +195,7 @@ impl<'p> Evaluator<'p> {
     }
 
     /// The declarations of a name in a class's body, and their definitions outside it.
-    pub(super) fn own_members(&mut self, class: &Class<'p>, name: &str) -> Vec<Found<'p>> {
+    pub(super) fn own_members(&mut self, class: &Class<'p>, name: &'p str) -> Vec<Found<'p>> {
         let Found { unit, declaration } = class.found;
         let own = unit.named(name).filter(|it| it.class == declaration.body);
         let mut found: Vec<_> = own.map(|declaration| Found { unit, declaration }).collect();
@@ -266,6 +268,19 @@ impl<'p> Evaluator<'p> {
     }
 
     pub(super) fn enumerator(&mut self, found: Found<'p>, of: usize) -> Value<'p> {
+        if let Some(known) = self.enumerators.get(&found.address()) {
+            return Value::Number(*known);
+        }
+        let read = self.sources.len();
+        let value = self.evaluate_enumerator(found, of);
+        // One that reads other declarations is evaluated again, so that each registration lists them.
+        if let (Value::Number(number), true) = (&value, self.sources.len() == read) {
+            self.enumerators.insert(found.address(), *number);
+        }
+        value
+    }
+
+    fn evaluate_enumerator(&mut self, found: Found<'p>, of: usize) -> Value<'p> {
         let (unit, span) = (found.unit, found.unit.list.span(found.declaration.tokens.clone()));
         let owner = Found { unit, declaration: &unit.declarations[of] };
         let nth = unit.declarations[of + 1..]

@@ -149,7 +149,7 @@ impl<'p> Evaluator<'p> {
         let is_named = |open: usize| {
             matches!(list.kind(open), Kind::Open(b'(' | b'{')) && list.kind(open + 1) == Kind::String
         };
-        let literals = (2..if unit.is_header() { 0 } else { list.tokens.len() }).filter(|at| is_named(*at));
+        let literals = (2..if unit.is_header { 0 } else { list.tokens.len() }).filter(|at| is_named(*at));
         for open in literals {
             let is_builder = |at: usize| dialect.builder_types.contains(&list.text(at));
             if is_builder(open - 1) || is_builder(open - 2) && list.kind(open - 1) == Kind::Name {

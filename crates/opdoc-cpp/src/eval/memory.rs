@@ -267,7 +267,7 @@ impl<'p> Evaluator<'p> {
     ) -> Vec<Operand<'p>> {
         let (start, own) = (since.unwrap_or_else(|| self.clock.tick()), self.clock.lists.len());
         self.clock.lists.push(OperandList { start, current_start: start, has_clash: false });
-        let (mut operands, mut last) = (Vec::new(), 0..0);
+        let (mut operands, mut last) = (Vec::with_capacity(exprs.size_hint().0), 0..0);
         for (nth, expr) in exprs.enumerate() {
             self.clock.lists[own].current_start = self.clock.tick();
             let operand = evaluate(self, nth, expr);

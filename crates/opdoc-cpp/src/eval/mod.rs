@@ -40,6 +40,7 @@ use self::names::{Context, Local};
 use self::value::{Cause, Value};
 use crate::limits;
 use crate::linker::{Found, Linker, Searches};
+use crate::number::Number;
 use crate::program::Program;
 use crate::unit::Unit;
 
@@ -57,6 +58,7 @@ pub struct Evaluator<'p> {
     /// What each name in the source refers to, by the address of its syntax.
     resolved: FxHashMap<usize, Rc<[Found<'p>]>>,
     types: FxHashMap<usize, types::Ty<'p>>,
+    enumerators: FxHashMap<usize, Number>,
     /// Globals and static locals, by the address of their declaration, and what evaluating them read.
     statics: FxHashMap<usize, (Place<'p>, Rc<[Span]>)>,
     entered: FxHashSet<usize>,
@@ -85,6 +87,7 @@ impl<'p> Evaluator<'p> {
             frame: 0,
             resolved: FxHashMap::default(),
             types: FxHashMap::default(),
+            enumerators: FxHashMap::default(),
             statics: FxHashMap::default(),
             entered: FxHashSet::default(),
             drawn_on: FxHashMap::default(),

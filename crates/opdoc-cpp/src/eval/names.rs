@@ -44,7 +44,7 @@ impl<'p> Context<'p> {
     }
 
     pub fn is_plain(&self) -> bool {
-        self.class.is_none() && self.template.is_empty()
+        self.template.is_empty() && self.class.as_ref().is_none_or(|class| !class.is_template())
     }
 }
 
@@ -184,7 +184,7 @@ impl<'p> Evaluator<'p> {
         found
     }
 
-    fn namespace_alias(&mut self, name: &str) -> Option<&'p Path> {
+    fn namespace_alias(&mut self, name: &'p str) -> Option<&'p Path> {
         let found = self.linker.find(Reach::Visible(self.context.unit.file()), name);
         match &found
             .iter()
@@ -198,7 +198,7 @@ impl<'p> Evaluator<'p> {
     }
 
     /// Looks in the visible files, then in those that they link to, and last in the stock source.
-    fn link(&mut self, path: &Path, qualifiers: &[&str], name: &str) -> Vec<Found<'p>> {
+    fn link(&mut self, path: &Path, qualifiers: &[&str], name: &'p str) -> Vec<Found<'p>> {
         let stock = self.program.stock();
         let in_stock = stock.named(name).map(|declaration| Found { unit: stock, declaration }).collect();
         let in_stock = self.in_scope(in_stock, path, qualifiers);
@@ -218,7 +218,7 @@ impl<'p> Evaluator<'p> {
             definitions > 0 && (definitions * 2 >= found.len() || !is_linked(&found[0]))
                 || found.first().is_some_and(|it| !is_linked(it))
         };
-        let beside = found.iter().find(|it| it.unit.is_header()).map(|it| Reach::Beside(it.unit.file()));
+        let beside = found.iter().find(|it| it.unit.is_header).map(|it| Reach::Beside(it.unit.file()));
         for reach in beside.into_iter().chain([Reach::Anywhere]) {
             if is_complete(&found) {
                 break;
@@ -243,6 +243,9 @@ impl<'p> Evaluator<'p> {
 
     /// Of declarations that share a name, those that the use refers to.
     fn in_scope(&self, mut candidates: Vec<Found<'p>>, path: &Path, qualifiers: &[&str]) -> Vec<Found<'p>> {
+        if candidates.is_empty() {
+            return candidates;
+        }
         let here = &self.context;
         let is_later = |it: &Found| {
             std::ptr::eq(it.unit, here.unit)
@@ -272,8 +275,12 @@ impl<'p> Evaluator<'p> {
             });
             ranks.max()
         };
-        let best = candidates.iter().filter_map(rank).max();
-        candidates.retain(|it| best.is_some() && rank(it) == best);
+        if let [only] = *candidates {
+            candidates.truncate(usize::from(rank(&only).is_some()));
+        } else {
+            let best = candidates.iter().filter_map(rank).max();
+            candidates.retain(|it| best.is_some() && rank(it) == best);
+        }
         candidates
     }
 

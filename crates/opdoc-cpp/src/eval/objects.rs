@@ -16,13 +16,13 @@ use crate::syntax::{Function, Initialiser, ParsedKind};
 use crate::unit::DeclarationKind;
 
 impl<'p> Evaluator<'p> {
-    fn methods(&mut self, class: &Class<'p>, name: &str) -> Vec<Found<'p>> {
+    fn methods(&mut self, class: &Class<'p>, name: &'p str) -> Vec<Found<'p>> {
         let mut found = self.own_members(class, name);
         found.retain(|it| it.declaration.kind == DeclarationKind::Function);
         found
     }
 
-    pub(super) fn has_method(&mut self, object: &Place<'p>, name: &str) -> bool {
+    pub(super) fn has_method(&mut self, object: &Place<'p>, name: &'p str) -> bool {
         match object.ty() {
             Ty::Class(class) => !self.methods(&class, name).is_empty(),
             ty => ty == Ty::Builder && self.program.dialect.method(name).is_some(),
@@ -52,7 +52,7 @@ impl<'p> Evaluator<'p> {
     pub(super) fn call_member(
         &mut self,
         object: &Place<'p>,
-        name: &str,
+        name: &'p str,
         mut arguments: Vec<Operand<'p>>,
         span: Span,
     ) -> Operand<'p> {

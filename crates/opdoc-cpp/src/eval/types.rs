@@ -136,8 +136,8 @@ impl<'p> Evaluator<'p> {
 
     /// `std::is_same_v<A, B>` or `std::is_same<A, B>::value`, where both types are told apart by more than a name.
     pub(super) fn is_same_type(&mut self, segments: &'p [Segment]) -> Option<bool> {
-        let names: Vec<&str> = segments.iter().map(|segment| &*segment.name).collect();
-        let (["std", "is_same_v"] | ["std", "is_same", "value"]) = *names else { return None };
+        let names = [0, 1, 2, 3].map(|nth| segments.get(nth).map_or("", |segment| &*segment.name));
+        let (["std", "is_same_v", "", ""] | ["std", "is_same", "value", ""]) = names else { return None };
         let [TemplateArgument::Type(a), TemplateArgument::Type(b)] = segments[1].arguments.as_deref()? else {
             return None;
         };

@@ -139,7 +139,8 @@ impl Preprocessor<'_> {
             self.expansion.pending.extend(open.map(Some));
             return Ok(Err(Kind::Name));
         }
-        let mut read = Vec::from_iter(open);
+        let mut read = Vec::with_capacity(16);
+        read.extend(open);
         let (mut starts, mut depth) = (vec![1], 1);
         while depth > 0 {
             let Some(token) = self.next_of_call() else { break };

@@ -165,7 +165,8 @@ impl Parser<'_> {
         let mut suffixes = Vec::new();
         loop {
             let at = self.at;
-            let kind = match self.text() {
+            let is_suffix = matches!(self.kind(), Kind::Open(_) | Kind::Operator);
+            let kind = match if is_suffix { self.text() } else { "" } {
                 "(" => SuffixKind::Call(self.arguments(b'(')?),
                 "{" if suffixes.is_empty() && matches!(base.kind, ExprKind::Name(_)) => {
                     SuffixKind::Construct(self.primary()?)
@@ -184,6 +185,8 @@ impl Parser<'_> {
                 }
                 _ => return Ok(self.node(start, ExprKind::Postfix(Box::new(base), suffixes))),
             };
+            // Most chains are one call long.
+            suffixes.reserve_exact(usize::from(suffixes.is_empty()));
             suffixes.push(Suffix { kind, tokens: at..self.at });
         }
     }

@@ -132,7 +132,8 @@ impl<'a> Parser<'a> {
 
     /// Items separated by commas, up to the end.
     fn separated<T>(&mut self, mut item: impl FnMut(&mut Self) -> Parse<T>) -> Parse<Vec<T>> {
-        let mut items = Vec::new();
+        let commas = self.list.outermost(self.at..self.end).filter(|at| self.list.kind(*at) == Kind::Comma);
+        let mut items = Vec::with_capacity(if self.is_done() { 0 } else { commas.count() + 1 });
         while !self.is_done() {
             items.push(item(self)?);
             if !self.is_done() {

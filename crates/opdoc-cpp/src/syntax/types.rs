@@ -27,7 +27,7 @@ impl Parser<'_> {
     pub(super) fn path(&mut self, in_type: bool) -> Parse<Path> {
         let at = self.at;
         let is_global = self.eat("::");
-        let mut segments = Vec::new();
+        let mut segments = Vec::with_capacity(1);
         loop {
             self.eat("template");
             let name = if is_arithmetic_word(self.text()) { self.arithmetic_name() } else { self.name()? };

@@ -46,7 +46,7 @@ pub struct Declaration {
     pub is_definition: bool,
     /// Other source files cannot link to it.
     pub is_internal: bool,
-    pub parsed: OnceLock<Parsed>,
+    pub parsed: OnceLock<Box<Parsed>>,
 }
 
 #[derive(Default)]

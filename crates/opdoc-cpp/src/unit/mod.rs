@@ -25,6 +25,7 @@ pub struct Unit {
     pub preprocessed: Preprocessed,
     /// It has an include guard or `#pragma once`.
     pub is_guarded: bool,
+    pub is_header: bool,
     pub declarations: Vec<Declaration>,
     /// The namespaces that `using namespace` opens, by their last name.
     pub usings: Vec<Box<str>>,
@@ -74,6 +75,7 @@ impl Unit {
         let index = index::run(&list, program.dialect);
         diagnostics.truncate(crate::limits::DIAGNOSTICS);
         diagnostics.extend(index.too_deep);
+
         let mut by_name: FxHashMap<Box<str>, Vec<u32>> = FxHashMap::default();
         for (nth, declaration) in (0..).zip(&index.declarations) {
             if declaration.kind != DeclarationKind::Statement {
@@ -83,6 +85,7 @@ impl Unit {
         Self {
             serial: SERIAL.fetch_add(1, Ordering::Relaxed),
             is_guarded: is_guarded(file.text()),
+            is_header: is_header(file),
             list,
             preprocessed,
             declarations: index.declarations,
@@ -96,10 +99,6 @@ impl Unit {
 
     pub fn file(&self) -> FileId {
         self.list.file.id()
-    }
-
-    pub fn is_header(&self) -> bool {
-        is_header(&self.list.file)
     }
 
     pub fn named(&self, name: &str) -> impl Iterator<Item = &Declaration> {
