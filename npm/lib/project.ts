@@ -77,7 +77,7 @@ export class Project {
   preview(path: string): PagePreview {
     type Answer = { preview: { markdown: string; html: string }; problems: Problem[] };
     const { preview, problems } = this.#ask<Answer>("previewPage", { path });
-    return { markdown: preview.markdown, html: preview.html, problems };
+    return { markdown: preview.markdown, html: preview.html.replaceAll("<!---->", ""), problems };
   }
 
   /** Frees the project's memory at once. */

@@ -58,7 +58,9 @@ fn drag(session: &Session, event: &DragEvent) -> bool {
     let Some(transfer) = transfer.filter(|_| !session.state().is_read_only) else { return false };
     event.prevent_default();
     let is_held = event.type_() != "drop";
-    if !is_held {
+    if is_held {
+        session.expect_files();
+    } else {
         let entries = bridge::dropped_entries(&transfer);
         session.spawn(async |session| session.open_entries(entries).await);
     }

@@ -42,7 +42,7 @@ pub fn Toolbar(Page { session, state }: &Page) -> Html {
             } else if state.is_embedded {
                 { dialog(Icon::External, "Open in playground", Dialog::Share) }
             } else {
-                <FilePicker label="Open files" class="quiet wide-only" {on_pick}>{ Icon::Plus.html() }<span class="label">{ "Add files" }</span></FilePicker>
+                <FilePicker session={session.clone()} label="Open files" class="quiet wide-only" {on_pick}>{ Icon::Plus.html() }<span class="label">{ "Add files" }</span></FilePicker>
                 { dialog(Icon::Folder, "Open", Dialog::Open) }
                 { dialog(Icon::Book, "Learn", Dialog::Library) }
                 { dialog(Icon::Download, "Download", Dialog::Download) }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use opdoc_protocol::review::TestCoverage;
-use opdoc_protocol::schemas::{Format, Render};
+use opdoc_protocol::schemas::{Format, SaveDocs};
 use opdoc_protocol::workspace::{ExportEdits, Zip};
 use opdoc_protocol::{Failure, SavedFile, TextFile};
 
@@ -37,44 +37,41 @@ pub struct Sharing {
 impl Session {
     pub async fn download(&self, download: Download) -> Result<(), Failure> {
         let (name, files) = match download {
-            Download::Docs(format, position) => ("docs.zip", self.docs(format, position).await?),
+            Download::Docs(format, position) => ("", vec![self.docs(format, position).await?]),
             Download::TestCoverage => {
                 let text = self.ask(TestCoverage::default()).await?;
-                ("", vec![saved(TextFile { path: "TestCoverage.md".into(), text })])
+                ("", vec![TextFile { path: "TestCoverage.md".into(), text }.into()])
             }
             Download::Patch => {
                 let patch =
                     TextFile { path: "changes.patch".into(), text: self.ask(ExportEdits {}).await?.patch };
-                ("", vec![saved(patch)])
+                ("", vec![patch.into()])
             }
             Download::EditedFiles => ("changes.zip", self.ask(ExportEdits {}).await?.files),
             Download::AllFiles => {
                 let paths = self.state().files().iter().map(|file| file.path.clone()).collect();
-                ("workspace.zip", self.texts(paths).await?.into_iter().map(saved).collect())
+                ("workspace.zip", self.texts(paths).await?.into_iter().map(SavedFile::from).collect())
             }
         };
         self.download_files(name, files).await
     }
 
-    async fn docs(&self, format: Option<Format>, position: Option<usize>) -> Result<Vec<SavedFile>, Failure> {
-        let opset = self.state().work.opset;
-        let docs =
-            self.ask(Render { format, opset, main_only: position == Some(0), ..Render::default() }).await?;
-        if !docs.unresolved.is_empty() {
-            let count = docs.unresolved.len();
+    async fn docs(&self, format: Option<Format>, position: Option<usize>) -> Result<SavedFile, Failure> {
+        let docs = self.ask(SaveDocs { format, opset: self.state().work.opset, position }).await?;
+        if docs.unresolved > 0 {
+            let count = docs.unresolved;
             self.notify(Notice::error(format!(
                 "These docs have unresolved parts ({count}). Problems lists them."
             )));
         }
-        let files = docs.files.into_iter().skip(position.unwrap_or(0));
-        Ok(files.take(position.map_or(usize::MAX, |_| 1)).map(saved).collect())
+        Ok(docs.file)
     }
 
     /// Downloads one file as itself, and more as a zip called `name`.
     pub async fn download_files(&self, name: &str, files: Vec<SavedFile>) -> Result<(), Failure> {
         let file = match <[_; 1]>::try_from(files) {
             Ok([file]) => file,
-            Err(files) if files.is_empty() => return Err(Failure::new("There is nothing to download.")),
+
             Err(files) => self.ask(Zip { name: name.into(), files }).await?,
         };
         bridge::download(file.path.rsplit('/').next().unwrap_or_default(), &file.bytes);
@@ -124,8 +121,4 @@ impl Session {
         }
         Ok(files)
     }
-}
-
-fn saved(file: TextFile) -> SavedFile {
-    SavedFile { path: file.path, bytes: file.text.into_bytes() }
 }

@@ -59,6 +59,14 @@ impl Session {
         }
     }
 
+    /// The user is choosing files. Meanwhile the full engine loads, and warms up on the open project.
+    pub fn expect_files(&self) {
+        if engine::use_full_engine() {
+            self.refresher.asked.take();
+            self.ask_all();
+        }
+    }
+
     fn ask_all(&self) {
         if self.refresher.is_running.replace(true) {
             return;

@@ -2,10 +2,14 @@
 
 import { decorate } from "./decorate.ts";
 
+/** As opdoc-html puts it before each outermost element. */
+const SEPARATOR = "<!---->";
+/** Text has its quotes escaped, so this matches only in a tag. */
+const LINE = / data-line="(\d+)"/g;
+
 interface Block {
-  node: ChildNode;
-  /** Its HTML without line numbers, which a new line above it would change. */
-  content: string;
+  html: string;
+  nodes: ChildNode[];
   /** Its elements that have a `data-line`. */
   marked: Element[];
 }
@@ -20,26 +24,22 @@ export class Prose {
 
   /** Replaces only the blocks that changed, so the rest keep their layout, math and open sections. */
   show(html: string): void {
-    const template = document.createElement("template");
-    template.innerHTML = html;
-    const [old, fresh] = [this.#blocks, [...template.content.childNodes].map(toBlock)];
+    const [old, fresh] = [this.#blocks, html.split(SEPARATOR)];
     const shorter = Math.min(old.length, fresh.length);
     let head = 0;
     let tail = 0;
-    while (head < shorter && old[head]?.content === fresh[head]?.content) head++;
-    while (head + tail < shorter && old.at(-1 - tail)?.content === fresh.at(-1 - tail)?.content) tail++;
+    while (head < shorter && keep(old[head], fresh[head])) head++;
+    while (head + tail < shorter && keep(old.at(-1 - tail), fresh.at(-1 - tail))) tail++;
 
-    const added = fresh.slice(head, fresh.length - tail);
-    const next = old[old.length - tail]?.node ?? null;
-    for (const { node } of old.slice(head, old.length - tail)) node.remove();
-    for (const { node } of added) {
+    const added = fresh.slice(head, fresh.length - tail).map(toBlock);
+    const kept = old.slice(old.length - tail);
+    const next = kept.find((block) => block.nodes.length > 0)?.nodes[0] ?? null;
+    for (const node of old.slice(head, old.length - tail).flatMap((block) => block.nodes)) node.remove();
+    for (const node of added.flatMap((block) => block.nodes)) {
       this.#element.insertBefore(node, next);
       if (node instanceof Element) decorate(node);
     }
-    this.#blocks = [...old.slice(0, head), ...added, ...old.slice(old.length - tail)];
-    this.#blocks.forEach((block, index) => {
-      renumber(block, fresh[index]);
-    });
+    this.#blocks = [...old.slice(0, head), ...added, ...kept];
   }
 
   /** Marks the element that holds a line, if one is given, and brings it into view. */
@@ -74,21 +74,23 @@ export class Prose {
   }
 }
 
-function toBlock(node: ChildNode): Block {
-  if (!(node instanceof Element)) return { node, content: `#${node.textContent}`, marked: [] };
-  const marked = [node, ...node.querySelectorAll("[data-line]")].filter((it) => it.hasAttribute("data-line"));
-  return {
-    node,
-    content: node.outerHTML.replace(/(?<=<\w+ (?:class="[^"]*" )?data-line=")\d+/g, ""),
-    marked,
-  };
+function toBlock(html: string): Block {
+  const template = document.createElement("template");
+  template.innerHTML = html;
+  const { content } = template;
+  return { html, nodes: [...content.childNodes], marked: [...content.querySelectorAll("[data-line]")] };
 }
 
-function renumber(kept: Block, fresh: Block | undefined): void {
-  kept.marked.forEach((element, index) => {
-    const line = fresh?.marked[index]?.getAttribute("data-line");
-    if (line && line !== element.getAttribute("data-line")) element.setAttribute("data-line", line);
-  });
+/** Whether a block can stand for `html`. If only its lines have moved, it is renumbered. */
+function keep(block: Block | undefined, html = ""): boolean {
+  if (!block || block.html === html) return block !== undefined;
+  if (block.html.replace(LINE, "") !== html.replace(LINE, "")) return false;
+  const lines = [...html.matchAll(LINE)];
+  // A browser drops a stray cell or row.
+  if (lines.length !== block.marked.length) return false;
+  for (const [index, [, line = ""]] of lines.entries()) block.marked[index]?.setAttribute("data-line", line);
+  block.html = html;
+  return true;
 }
 
 function lineOf(element: Element): number {

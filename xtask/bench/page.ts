@@ -37,8 +37,13 @@ async function newPage(): Promise<Page> {
 
 /** Picks `input`, and gives the times of the pick and of the first preview. */
 async function open(page: Page, input: string): Promise<[number, number]> {
+  const [chooser] = await Promise.all([
+    page.waitForEvent("filechooser"),
+    page.getByText("Add files").click(),
+  ]);
+  await page.evaluate(() => probe.idle());
   const shown = await page.evaluateHandle(() => ({ at: probe.nextMeasure("opdoc:open-to-preview") }));
-  await page.getByLabel("Open files").setInputFiles(input);
+  await chooser.setFiles(input);
   return shown.evaluate(async ({ at }): Promise<[number, number]> => [probe.actedAt, await at]);
 }
 

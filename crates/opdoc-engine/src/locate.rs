@@ -65,5 +65,5 @@ pub fn preview(files: &Files, markdown: Text) -> Preview {
         }
     }
     let origins = spans.into_iter().map(|(line, span)| Origin { line, place: place(files, span) }).collect();
-    Preview { html: opdoc_html::fragment(&markdown), markdown: markdown.into_string(), origins }
+    Preview { html: opdoc_html::blocks(&markdown), markdown: markdown.into_string(), origins }
 }

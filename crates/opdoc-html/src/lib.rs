@@ -17,7 +17,13 @@ enum Host {
 /// A block's `data-line` is its first line in `markdown`. Ids, and links to them, start with
 /// `user-content-`. TeX is left as the text of elements of class `math`.
 pub fn fragment(markdown: &str) -> String {
-    sanitise::clean(&markdown::to_html(markdown, Host::Page), Host::Page)
+    sanitise::clean(&markdown::to_html(markdown, Host::Page), Host::Page, "")
+}
+
+/// A [`fragment`] with an empty comment before each outermost element, so that a page can tell which have
+/// changed without parsing them.
+pub fn blocks(markdown: &str) -> String {
+    sanitise::clean(&markdown::to_html(markdown, Host::Page), Host::Page, "<!---->")
 }
 
 /// Markdown as a page that stands alone.
@@ -29,6 +35,6 @@ pub fn document(title: &str, markdown: &str) -> String {
         markdown::escape(title),
         include_str!("document.css"),
         include_str!("prose.css"),
-        sanitise::clean(&markdown::to_html(markdown, Host::File), Host::File)
+        sanitise::clean(&markdown::to_html(markdown, Host::File), Host::File, "")
     )
 }

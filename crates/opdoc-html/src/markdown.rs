@@ -36,9 +36,13 @@ pub(crate) fn to_html(markdown: &str, host: Host) -> String {
 
 pub(crate) fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
-    // Writing to a string cannot fail.
-    let _ = pulldown_cmark_escape::escape_html(&mut escaped, text);
+    push_escaped(&mut escaped, text);
     escaped
+}
+
+pub(crate) fn push_escaped(html: &mut String, text: &str) {
+    // Writing to a string cannot fail.
+    let _ = pulldown_cmark_escape::escape_html(html, text);
 }
 
 /// Replaces the events whose HTML needs more than pulldown-cmark gives it.

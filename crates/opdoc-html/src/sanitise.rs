@@ -3,44 +3,98 @@
 //! None of them changes how a browser reads what follows, and all text is escaped, so a browser finds
 //! exactly these tags. That needs no tree builder, which would be a sixth of the first download.
 
-use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
+use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
+use html5gum::{Span, Tokenizer};
 
 use crate::Host;
-use crate::markdown::escape;
+use crate::markdown::push_escaped;
 
 /// How deep elements may nest. A browser's time grows with the square of the depth.
 const NESTING: usize = 500;
 const ID_PREFIX: &str = "user-content-";
 
-const ELEMENTS: &str = "p code tt dt dd a li td tr th dl pre strong em span br h1 h2 h3 h4 h5 h6 ul ol b i details \
-                        summary blockquote table thead tbody tfoot sub sup div abbr bdi caption cite del dfn \
-                        figcaption figure hr img ins kbd mark q s samp small strike u var wbr";
+const ELEMENTS: &[&str] = &[
+    "p",
+    "code",
+    "tt",
+    "dt",
+    "dd",
+    "a",
+    "li",
+    "td",
+    "tr",
+    "th",
+    "dl",
+    "pre",
+    "strong",
+    "em",
+    "span",
+    "br",
+    "h1",
+    "h2",
+    "h3",
+    "h4",
+    "h5",
+    "h6",
+    "ul",
+    "ol",
+    "b",
+    "i",
+    "details",
+    "summary",
+    "blockquote",
+    "table",
+    "thead",
+    "tbody",
+    "tfoot",
+    "sub",
+    "sup",
+    "div",
+    "abbr",
+    "bdi",
+    "caption",
+    "cite",
+    "del",
+    "dfn",
+    "figcaption",
+    "figure",
+    "hr",
+    "img",
+    "ins",
+    "kbd",
+    "mark",
+    "q",
+    "s",
+    "samp",
+    "small",
+    "strike",
+    "u",
+    "var",
+    "wbr",
+];
 const CLASSES: &str = "alert-caution alert-important alert-note alert-tip alert-title alert-warning image math \
                        math-display math-inline footnote-definition footnote-definition-label footnote-reference";
 
-pub(crate) fn clean(html: &str, host: Host) -> String {
-    let mut emitter = DefaultEmitter::default();
+/// `separator` goes before each element that no other holds.
+pub(crate) fn clean(html: &str, host: Host, separator: &'static str) -> String {
+    let mut writer = Writer {
+        html: String::with_capacity(html.len() + html.len() / 8),
+        host,
+        separator,
+        open: Vec::new(),
+        element: None,
+        attributes: Vec::new(),
+        is_in_code: false,
+    };
+    let mut emitter = CallbackEmitter::new(|event: CallbackEvent<'_>, _: Span<()>| {
+        writer.take(event);
+        (writer.open.len() > NESTING).then_some(())
+    });
     emitter.naively_switch_states(true);
-    let mut writer = Writer { html: String::with_capacity(html.len()), open: Vec::new(), host };
-    let mut is_in_code = false;
-    for Ok(token) in Tokenizer::new_with_emitter(html, emitter) {
-        match token {
-            Token::String(text) if !is_in_code => writer.html += &escape(&String::from_utf8_lossy(&text)),
-            Token::StartTag(tag) => {
-                is_in_code = matches!(&tag.name[..], b"script" | b"style");
-                writer.start(&tag);
-            }
-            Token::EndTag(tag) => {
-                is_in_code = false;
-                writer.close_from(writer.open.iter().rposition(|open| open.as_bytes() == &tag.name[..]));
-            }
-            _ => {}
-        }
-        if writer.open.len() > NESTING {
-            return format!(
-                "<p>This cannot be shown: its elements nest deeper than the limit of {NESTING}.</p>\n"
-            );
-        }
+    if Tokenizer::new_with_emitter(html, emitter).next().is_some() {
+        return format!(
+            "<p>This cannot be shown: its elements nest deeper than the limit of {NESTING}.</p>\n"
+        );
     }
     writer.close_from(Some(0));
     writer.html
@@ -49,19 +103,52 @@ pub(crate) fn clean(html: &str, host: Host) -> String {
 /// Writes allowed tags, each with its end.
 struct Writer {
     html: String,
-    open: Vec<&'static str>,
     host: Host,
+    separator: &'static str,
+    open: Vec<&'static str>,
+    /// Of the start tag that is being read, if it is allowed.
+    element: Option<&'static str>,
+    attributes: Vec<(String, String)>,
+    is_in_code: bool,
 }
 
 impl Writer {
+    fn take(&mut self, event: CallbackEvent) {
+        match event {
+            CallbackEvent::String { value } if !self.is_in_code => {
+                push_escaped(&mut self.html, &String::from_utf8_lossy(value))
+            }
+            CallbackEvent::OpenStartTag { name } => {
+                self.is_in_code = matches!(name, b"script" | b"style");
+                self.element = ELEMENTS.iter().copied().find(|element| element.as_bytes() == name);
+                self.attributes.clear();
+            }
+            CallbackEvent::AttributeName { name } => {
+                self.attributes.push((String::from_utf8_lossy(name).into(), String::new()))
+            }
+            CallbackEvent::AttributeValue { value } => {
+                if let Some((_, last)) = self.attributes.last_mut() {
+                    last.push_str(&String::from_utf8_lossy(value));
+                }
+            }
+            CallbackEvent::CloseStartTag { .. } => {
+                self.element.take().into_iter().for_each(|it| self.start(it))
+            }
+            CallbackEvent::EndTag { name } => {
+                self.is_in_code = false;
+                self.close_from(self.open.iter().rposition(|open| open.as_bytes() == name));
+            }
+            _ => {}
+        }
+    }
+
     fn close_from(&mut self, depth: Option<usize>) {
         for element in self.open.drain(depth.unwrap_or(self.open.len())..).rev() {
             self.html.extend(["</", element, ">"]);
         }
     }
 
-    fn start(&mut self, tag: &StartTag<()>) {
-        let Some(element) = ELEMENTS.split(' ').find(|name| name.as_bytes() == &tag.name[..]) else { return };
+    fn start(&mut self, element: &'static str) {
         // These need no end tag: the next of their kind ends them.
         let ended: &[&str] = match element {
             "dd" | "dt" => &["dd", "dt"],
@@ -74,17 +161,18 @@ impl Writer {
             self.open.iter().rposition(|open| !ended.contains(open)).map_or(0, |at| at + 1),
         ));
 
-        self.html.extend(["<", element]);
+        self.html.extend([if self.open.is_empty() { self.separator } else { "" }, "<", element]);
         let prefix = if self.host == Host::Page { ID_PREFIX } else { "" };
-        for (name, value) in &tag.attributes {
-            let (name, value) = (String::from_utf8_lossy(name), String::from_utf8_lossy(value));
+        for (name, value) in self.attributes.drain(..) {
             let value = match (element, &*name) {
                 (_, "id") | ("a", "name") => format!("{prefix}{value}"),
                 ("a", "href") if value.starts_with('#') => format!("#{prefix}{}", &value[1..]),
-                _ if is_allowed(element, &name, &value, self.host) => value.into(),
+                _ if is_allowed(element, &name, &value, self.host) => value,
                 _ => continue,
             };
-            self.html.extend([" ", &name, "=\"", &escape(&value), "\""]);
+            self.html.extend([" ", &name, "=\""]);
+            push_escaped(&mut self.html, &value);
+            self.html.push('"');
         }
         self.html += match (self.host, element) {
             (Host::Page, "a") => " target=\"_blank\" rel=\"noopener noreferrer\">",

@@ -1,4 +1,4 @@
-use opdoc_html::{document, fragment};
+use opdoc_html::{blocks, document, fragment};
 
 #[track_caller]
 fn assert_holds(html: &str, parts: &[&str]) {
@@ -75,7 +75,7 @@ fn nothing_runs_or_loads() {
 fn images_become_links_unless_they_are_at_hand() {
     assert_holds(&fragment("![Plot](https://a.test/p.png)"), &["href=\"https://a.test/p.png\"", ">Plot</a>"]);
     assert!(!fragment("![Plot](p.png)").contains("<img"));
-    assert_holds(&document("", "![Plot](p.png)"), &["<img alt=\"Plot\" src=\"p.png\">"]);
+    assert_holds(&document("", "![Plot](p.png)"), &["<img src=\"p.png\" alt=\"Plot\">"]);
     assert_holds(&fragment("![Dot](data:image/png;base64,AA==)"), &[" src=\"data:image/png;base64,AA==\""]);
 }
 
@@ -104,4 +104,16 @@ fn runaway_nesting_is_refused() {
         assert_holds(&fragment(&markdown), &["the limit of 500."]);
     }
     assert_holds(&fragment(&"<div>a</div><br>".repeat(10_000)), &["a</div>"]);
+}
+
+#[test]
+fn only_outermost_elements_start_a_block() {
+    let html = blocks("<details>\n\na <!----> `<!---->`\n\n</details>\n\nb\n");
+    let starts: Vec<_> = html.split("<!---->").skip(1).map(|block| &block[..3]).collect();
+    assert_eq!(starts, ["<de", "<p "]);
+}
+
+#[test]
+fn attributes_of_an_end_tag_or_of_a_cut_tag_go_nowhere() {
+    assert_eq!(fragment("<div>a</div title=b><div title=c"), "<div data-line=\"1\">a</div>");
 }

@@ -49,8 +49,9 @@ pub struct Edit {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Preview {
     pub markdown: String,
-    /// Sanitised. An element's `data-line` is its line in `markdown`.
+    /// Sanitised. An element's `data-line` is its line in `markdown`, and an empty comment precedes each block.
     pub html: String,
+    #[serde(with = "crate::packed_origins")]
     pub origins: Vec<Origin>,
 }
 
@@ -74,6 +75,12 @@ pub struct SavedFile {
     pub path: String,
     #[serde(with = "serde_bytes")]
     pub bytes: Vec<u8>,
+}
+
+impl From<TextFile> for SavedFile {
+    fn from(file: TextFile) -> Self {
+        Self { path: file.path, bytes: file.text.into_bytes() }
+    }
 }
 
 /// How a report is printed.

@@ -28,6 +28,7 @@ mod common;
 pub mod convert;
 pub mod coverage;
 pub mod lessons;
+mod packed_origins;
 pub mod pages;
 pub mod review;
 pub mod schemas;

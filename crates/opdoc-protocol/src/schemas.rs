@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Place, Preview, Problem, TextFile};
+use crate::{Place, Preview, Problem, SavedFile, TextFile};
 
 /// What to tell someone whose input is none of ours.
 pub const ACCEPTED_INPUT: &str = "opdoc reads C++ operator schemas (ONNX_OPERATOR_SET_SCHEMA, REGISTER_OP or \
@@ -128,6 +128,33 @@ pub struct Rendered {
     pub unresolved: Vec<Unresolved>,
     /// Those of `unresolved` are here too.
     pub problems: Vec<Problem>,
+}
+
+/// The names of the files that [`Render`] would give.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ListDocs {
+    pub format: Option<Format>,
+    pub opset: Option<i64>,
+}
+query!("listDocs": ListDocs => Vec<String>);
+
+/// The docs as one download: a file as itself, and several as a zip.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SaveDocs {
+    pub format: Option<Format>,
+    pub opset: Option<i64>,
+    /// Only the file at this position.
+    pub position: Option<usize>,
+}
+query!("saveDocs": SaveDocs => SavedDocs);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SavedDocs {
+    pub file: SavedFile,
+    /// How many of their parts are unknown.
+    pub unresolved: usize,
 }
 
 /// The operators whose sections differ between a generated file and its saved copy.

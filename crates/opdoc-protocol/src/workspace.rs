@@ -100,7 +100,7 @@ pub struct Edits {
     pub files: Vec<SavedFile>,
 }
 
-/// Files as one zip, for a download.
+/// Files as one download: one as itself, and several as a zip.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Zip {
     pub name: String,

@@ -1,4 +1,4 @@
-use opdoc_protocol::schemas::{Format, Render};
+use opdoc_protocol::schemas::{Format, ListDocs};
 use yew::prelude::*;
 
 use super::use_loaded;
@@ -15,12 +15,8 @@ pub fn Downloads(page: &Page) -> Html {
     let (format, opset, has_operators) =
         (state.work.format, state.work.opset, !state.answers.operators.is_empty());
     let names = use_loaded(page, async move |session| {
-        let docs = if has_operators {
-            session.ask(Render { format, opset, ..Render::default() }).await.ok()
-        } else {
-            None
-        };
-        Ok(docs.into_iter().flat_map(|docs| docs.files).map(|file| file.path).collect::<Vec<_>>())
+        let names = if has_operators { session.ask(ListDocs { format, opset }).await.ok() } else { None };
+        Ok(names.unwrap_or_default())
     });
     let names = names.as_deref().unwrap_or_default();
     let button = |label: &str, download: Download| {

@@ -47,8 +47,8 @@ pub fn Open(Page { session, .. }: &Page) -> Html {
     html! {
         <>
             <div class="buttons">
-                <FilePicker label="Files or an archive" on_pick={on_pick.clone()}>{ Icon::Plus.html() }{ "Files or an archive…" }</FilePicker>
-                <FilePicker label="A folder" picks_folder=true {on_pick}>{ Icon::Folder.html() }{ "A folder…" }</FilePicker>
+                <FilePicker session={session.clone()} label="Files or an archive" on_pick={on_pick.clone()}>{ Icon::Plus.html() }{ "Files or an archive…" }</FilePicker>
+                <FilePicker session={session.clone()} label="A folder" picks_folder=true {on_pick}>{ Icon::Folder.html() }{ "A folder…" }</FilePicker>
                 <button onclick={start_blank}>{ Icon::Pencil.html() }{ "A blank page" }</button>
             </div>
             <p class="soft">{ "You can also drop them anywhere on the page. They are read here, and nothing leaves your browser." }</p>

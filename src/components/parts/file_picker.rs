@@ -2,9 +2,11 @@ use web_sys::{HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
 use crate::bridge::{self, Entry};
+use crate::session::Session;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
+    pub session: Session,
     pub label: AttrValue,
     #[prop_or_default]
     pub picks_folder: bool,
@@ -19,8 +21,11 @@ pub struct Props {
 pub fn FilePicker(props: &Props) -> Html {
     let input = use_node_ref();
     let onclick = {
-        let input = input.clone();
-        move |_| input.cast::<HtmlElement>().iter().for_each(HtmlElement::click)
+        let (input, session) = (input.clone(), props.session.clone());
+        move |_| {
+            session.expect_files();
+            input.cast::<HtmlElement>().iter().for_each(HtmlElement::click)
+        }
     };
     let on_pick = props.on_pick.clone();
     let onchange = move |event: Event| {

@@ -78,6 +78,9 @@ fn saved_like(old: &SourceFile, new: &SourceFile) -> Vec<u8> {
 
 impl Ask for Zip {
     fn answer(self, _: &mut Workspace) -> Result<SavedFile, Failure> {
+        if self.files.len() <= 1 {
+            return self.files.into_iter().next().ok_or_else(|| Failure::new("there is nothing to download"));
+        }
         let entries = self.files.iter().map(|file| (file.path.as_str(), file.bytes.as_slice()));
         Ok(SavedFile { path: self.name, bytes: archive::pack(entries).map_err(Failure::new)? })
     }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use opdoc_protocol::TextFile;
 use opdoc_protocol::schemas::Format;
 use opdoc_protocol::settings::Settings;
-use opdoc_protocol::{Failure, TextFile};
 use opdoc_render::{catalogue, onnx};
 use opdoc_schema::{Framework, OnnxTree, Operator, Registry, json};
 use opdoc_source::{Files, Order, Text, parallel};
@@ -16,6 +16,13 @@ pub struct Layouts<'a> {
     pub files: &'a Files,
     pub settings: &'a Settings,
     pub readers: &'a Readers,
+}
+
+/// A file's name, and what writes its text.
+pub type Planned<'a> = (String, Box<dyn Fn() -> String + Sync + 'a>);
+
+fn planned<'a>(name: impl Into<String>, write: impl Fn() -> String + Sync + 'a) -> Planned<'a> {
+    (name.into(), Box::new(write))
 }
 
 pub fn own_format<'a>(mut operators: impl Iterator<Item = &'a Arc<Operator>>) -> Format {
@@ -51,38 +58,38 @@ impl Layouts<'_> {
     }
 
     /// The format's files, the main one first.
-    pub fn files(
-        &self,
-        format: Format,
-        registry: &Registry,
-        main_only: bool,
-    ) -> Result<Vec<TextFile>, Failure> {
-        let file = |path: &str, text| Ok(vec![TextFile { path: path.into(), text }]);
+    pub fn files(&self, format: Format, registry: &Registry, main_only: bool) -> Vec<TextFile> {
+        let mut planned = self.plan(format, registry);
+        planned.truncate(if main_only && format != Format::ApiDef { 1 } else { usize::MAX });
+        let files = parallel::map(&planned, |(path, write)| TextFile { path: path.clone(), text: write() });
+        if main_only && format == Format::ApiDef {
+            let text = files.into_iter().map(|file| file.text).collect();
+            return vec![TextFile { path: "api_defs.pbtxt".into(), text }];
+        }
+        files
+    }
+
+    pub fn plan<'a>(&'a self, format: Format, registry: &'a Registry) -> Vec<Planned<'a>> {
         match format {
-            Format::Onnx => {
-                let pages = &onnx::Page::all(registry)[..if main_only { 1 } else { 4 }];
-                Ok(parallel::map(pages, |page| TextFile {
-                    path: page.file_name(),
-                    text: page.render(registry),
-                }))
-            }
-            Format::Catalogue => {
-                file(catalogue::FILE_NAME, catalogue::page(registry, self.files, self.catalogue_options()))
-            }
-            Format::Json => file("operators.json", json::write(registry, self.files)),
+            Format::Onnx => onnx::Page::all(registry)
+                .map(|page| planned(page.file_name(), move || page.render(registry)))
+                .into(),
+            Format::Catalogue => vec![planned(catalogue::FILE_NAME, || {
+                catalogue::page(registry, self.files, self.catalogue_options())
+            })],
+            Format::Json => vec![planned("operators.json", || json::write(registry, self.files))],
             Format::Html => {
-                file("operators.html", opdoc_html::document("Operators", &self.whole_page(registry)))
+                vec![planned("operators.html", || {
+                    opdoc_html::document("Operators", &self.whole_page(registry))
+                })]
             }
             Format::ApiDef => {
-                let texts = registry.latest().filter(|operator| !operator.private).map(|operator| TextFile {
-                    path: ApiDef::file_name(&operator.full_name()),
-                    text: self.readers.tensorflow.api_def_of(operator).into_string(),
-                });
-                if main_only {
-                    file("api_defs.pbtxt", texts.map(|it| it.text).collect())
-                } else {
-                    Ok(texts.collect())
-                }
+                let public = registry.latest().filter(|operator| !operator.private);
+                let file = |operator: &'a Arc<Operator>| {
+                    let write = || self.readers.tensorflow.api_def_of(operator).into_string();
+                    planned(ApiDef::file_name(&operator.full_name()), write)
+                };
+                public.map(file).collect()
             }
         }
     }

@@ -1,6 +1,7 @@
 //! Operator schemas and their docs.
 
 mod complete;
+mod download;
 mod layout;
 mod list;
 mod preview;
@@ -11,7 +12,8 @@ use std::sync::Arc;
 
 use opdoc_protocol::Failure;
 use opdoc_protocol::schemas::{
-    ACCEPTED_INPUT, Complete, ListOperators, OutOfDate, PreviewOperator, Render, Unresolved,
+    ACCEPTED_INPUT, Complete, ListDocs, ListOperators, OutOfDate, PreviewOperator, Render, SaveDocs,
+    Unresolved,
 };
 use opdoc_schema::{Framework, Operator, Registry};
 use opdoc_source::{Diagnostic, Files, Language, Severity, Unknown};
@@ -24,6 +26,8 @@ pub(crate) fn each_query(visitor: &mut impl QueryVisitor) {
     visitor.visit::<ListOperators>();
     visitor.visit::<PreviewOperator>();
     visitor.visit::<Render>();
+    visitor.visit::<ListDocs>();
+    visitor.visit::<SaveDocs>();
     visitor.visit::<OutOfDate>();
     visitor.visit::<Complete>();
 }

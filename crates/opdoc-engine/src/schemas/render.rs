@@ -67,7 +67,7 @@ impl Ask for Render {
         let registry = if chosen.is_empty() { whole.clone() } else { Arc::new(narrowed(&whole, &chosen)) };
         let format = self.format.unwrap_or_else(|| layout::own_format(registry.operators.iter()));
 
-        let mut rendered = layouts.files(format, &registry, self.main_only)?;
+        let mut rendered = layouts.files(format, &registry, self.main_only);
         if let (true, [_, ..], Format::Onnx | Format::Catalogue, [TextFile { text, .. }]) =
             (self.main_only, &*chosen, format, &mut *rendered)
         {

@@ -71,13 +71,13 @@ pub fn BasisBar(page: &Page) -> Html {
             html! { <textarea rows="4" spellcheck="false" aria-label="Older schema" value={text.clone()} {oninput} /> }
         }
         Basis::Tree(title) => {
-            let session = session.clone();
+            let picking = session.clone();
             let on_pick =
-                Callback::from(move |entries| session.spawn(async |it| it.compare_with(entries).await));
+                Callback::from(move |entries| picking.spawn(async |it| it.compare_with(entries).await));
             html! {
                 <>
-                    <FilePicker label="Older files or archive" on_pick={on_pick.clone()}>{ "Files or an archive…" }</FilePicker>
-                    <FilePicker label="Older folder" picks_folder=true {on_pick}>{ "A folder…" }</FilePicker>
+                    <FilePicker session={session.clone()} label="Older files or archive" on_pick={on_pick.clone()}>{ "Files or an archive…" }</FilePicker>
+                    <FilePicker session={session.clone()} label="Older folder" picks_folder=true {on_pick}>{ "A folder…" }</FilePicker>
                     <span class="soft">{ title.clone() }</span>
                 </>
             }
