@@ -107,3 +107,8 @@ pub fn leading_name(text: &str) -> &str {
 pub fn trailing_name(text: &str) -> &str {
     &text[text.trim_end_matches(is_name_part).len()..]
 }
+
+/// Whether a list of words holds this one, in any case.
+pub fn is_among(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|it| it.eq_ignore_ascii_case(word))
+}

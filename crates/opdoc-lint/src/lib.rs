@@ -2,6 +2,7 @@
 
 mod field;
 mod linter;
+mod literals;
 mod markup;
 mod needs;
 mod page;

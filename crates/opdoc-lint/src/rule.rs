@@ -5,7 +5,8 @@ use std::ops::Range;
 use opdoc_schema::{Dialect, Oddity, OddityKind, Operator, Registry};
 use opdoc_source::{Edit, Files, Fix, Language, Span, Text};
 
-use crate::field::{Field, is_name_part};
+use crate::field::Field;
+use crate::literals::literals;
 
 pub struct Rule {
     pub name: &'static str,
@@ -85,7 +86,7 @@ impl Subject<'_> {
         let span =
             text.exact_span_of(range.clone()).filter(|span| self.files.slice(*span) == &text[range])?;
         let file = self.files.get(span.file)?;
-        (file.language() != Language::Cpp || ends_in_literal(&file.text()[..span.start as usize]))
+        (file.language() != Language::Cpp || file.derived(literals).0.contains(span.start as usize))
             .then_some(span)
     }
 
@@ -93,15 +94,4 @@ impl Subject<'_> {
     pub fn edit(&self, text: &Text, range: Range<usize>, with: impl Into<String>) -> Option<Edit> {
         Some(Edit { span: self.spelling(text, range)?, text: with.into() })
     }
-}
-
-/// Whether C++ source stops inside a string literal. The words that a macro's `#` quotes stand outside any.
-fn ends_in_literal(source: &str) -> bool {
-    let line = source.rsplit('\n').next().unwrap_or_default();
-    line.replace("\\\\", "").replace("\\\"", "").matches('"').count() % 2 == 1
-        || source.rmatch_indices("R\"").any(|(at, _)| {
-            let opened =
-                source[at + 2..].split_once('(').filter(|(fence, _)| fence.chars().all(is_name_part));
-            opened.is_some_and(|(fence, body)| !body.contains(&format!("){fence}\"")))
-        })
 }

@@ -156,6 +156,37 @@ fn text_that_is_not_spelled_out_gets_no_fix() {
 }
 
 #[test]
+fn parts_that_may_be_one_word_are_reported_and_not_fixed() {
+    for (parts, is_fixed) in [
+        ("a broad|cast", false),
+        ("a Tensor|Proto", false),
+        ("a torch.|Tensor", false),
+        ("an onnx.|If(x)", false),
+        ("an oper|and", false),
+        ("a pro|of", false),
+        ("a group|by", false),
+        ("a &lt;|b", false),
+        ("the size,|or none", true),
+        ("a tensor.|If none", true),
+        ("a dimension|of two", true),
+    ] {
+        let source = onnx("A", 1, &format!(".SetDoc(\"{}\")", parts.replace('|', "\" \"")));
+        assert_eq!(
+            (rules(&source), fix(&source).is_some()),
+            (vec!["glued-words".into()], is_fixed),
+            "{parts}"
+        );
+    }
+}
+
+#[test]
+fn quotes_in_comments_and_characters_do_not_hide_a_literal() {
+    let source =
+        "/* R\"( */ char c = '\"'; int n = 1'000; ".to_owned() + &onnx("A", 1, ".SetDoc(\"A Tensor<T>.\")");
+    assert_eq!(fix(&source), Some(source.replace("Tensor<T>", "`Tensor<T>`")));
+}
+
+#[test]
 fn indented_docs_are_not_moved_if_tensorflow_would_refuse_or_misread_them() {
     for tail in ["  x: In.\n  other: Not declared.", "  x: In.\n\nA closing remark."] {
         let source = format!("REGISTER_OP(\"A\").Input(\"x: float\").Doc(R\"(\nActs.\n\n{tail}\n)\");");

@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use crate::field::{Field, is_name_part, trailing_name};
+use crate::field::{Field, is_among, is_name_part, trailing_name};
 use crate::rule::{Check, Defect, Example, Rule, Subject};
 
 pub static RULE: Rule = Rule {
@@ -51,12 +51,11 @@ type EndTags = Vec<(&'static str, Option<usize>)>;
 
 fn is_markup(text: &str, at: usize, end_tags: &mut Option<EndTags>) -> bool {
     let name = tag_name(&text[at + 1..]);
-    let is_named = |element: &str| element.eq_ignore_ascii_case(name);
     // A capital on its own, as in `<P>`, is a type parameter.
-    if UNPAIRED.split(' ').any(is_named) && name != "P" {
+    if is_among(UNPAIRED, name) && name != "P" {
         return text[at + 1 + name.len()..].starts_with(['>', '/', ' ', '\n']);
     }
-    PAIRED.split_whitespace().any(is_named) && {
+    is_among(PAIRED, name) && {
         let end_tags = end_tags.get_or_insert_with(|| {
             let lower = text.to_ascii_lowercase();
             PAIRED
@@ -64,7 +63,7 @@ fn is_markup(text: &str, at: usize, end_tags: &mut Option<EndTags>) -> bool {
                 .map(|element| (element, lower.rfind(&format!("</{element}>"))))
                 .collect()
         });
-        end_tags.iter().any(|(element, last)| is_named(element) && *last > Some(at))
+        end_tags.iter().any(|(element, last)| element.eq_ignore_ascii_case(name) && *last > Some(at))
     }
 }
 

@@ -1,6 +1,6 @@
 use opdoc_source::{Piece, Span};
 
-use crate::field::Field;
+use crate::field::{Field, is_among, leading_name, trailing_name};
 use crate::rule::{Check, Defect, Example, Rule, Subject};
 
 pub static RULE: Rule = Rule {
@@ -10,7 +10,8 @@ pub static RULE: Rule = Rule {
 C++ joins adjacent literals with nothing between them, so a wrapped line needs its own space. Addresses and names that
 were split on purpose are left alone.
 
-The fix adds the space.",
+The fix adds the space, but only after a comma or before a word such as \"the\" or \"If\". Elsewhere the two parts may
+be one word or name, and only their author knows.",
     is_default: true,
     example: Example::cpp(
         r#"
@@ -27,6 +28,12 @@ OPERATOR_SCHEMA(Halve).SetDoc(
 
 /// How much of a word is looked at on each side.
 const REACH: usize = 200;
+
+/// Words that end hardly any longer word or name.
+const LINKS: &str = "by for from of that the this when which with";
+/// The starts of those that they do end. Starts of under five letters are never trusted.
+const STEMS: &str = "align forth group instance offset order stand there where";
+const OPENERS: &str = "default if in it its otherwise should these";
 
 fn check(subject: &Subject, defects: &mut Vec<Defect>) {
     for field in subject.fields {
@@ -71,6 +78,28 @@ fn defect(subject: &Subject, field: &Field, at: usize) -> Option<Defect> {
     let end = at - 1..at;
     let span = subject.spelling(text, at - before.len()..at).unwrap_or_else(|| field.span_of(end.clone()));
     let message = format!("two literals run together in {field}: \"{before}{after}\"");
-    let edit = subject.edit(text, end, format!("{last} "));
+    let edit = subject.edit(text, end, format!("{last} ")).filter(|_| are_surely_two(before, after));
     Some(Defect::new(span, message).with_fix("Add a space", edit.map(|edit| vec![edit])))
+}
+
+fn are_surely_two(before: &str, after: &str) -> bool {
+    let (left, right) = (trailing_name(before), leading_name(after));
+    if before.ends_with([',', ';']) {
+        // A semicolon may end a character reference.
+        return !before.contains('&');
+    }
+    // A name would go on with a bracket or a dot.
+    let is_word = right == after.trim_end_matches(',');
+    is_word
+        && match left {
+            "" => is_among(LINKS, right) || is_among(OPENERS, right) && right.starts_with(char::is_uppercase),
+            _ => {
+                let is_lower = |word: &str| word.bytes().all(|it| it.is_ascii_lowercase());
+                left.len() > 4
+                    && is_lower(left)
+                    && is_lower(right)
+                    && is_among(LINKS, right)
+                    && !is_among(STEMS, left)
+            }
+        }
 }

@@ -1,7 +1,7 @@
 use opdoc_schema::{Oddity, OddityKind};
 use opdoc_source::{Edit, Order, Span};
 
-use crate::field::leading_name;
+use crate::field::{is_among, leading_name};
 use crate::rule::{Check, Defect, Example, Rule, Subject};
 
 pub static RULE: Rule = Rule {
@@ -54,7 +54,7 @@ fn check(subject: &Subject, defects: &mut Vec<Defect>) {
 }
 
 fn is_heading(line: &str) -> bool {
-    HEADINGS.split(' ').any(|heading| heading.eq_ignore_ascii_case(line.trim().trim_end_matches(':')))
+    is_among(HEADINGS, line.trim().trim_end_matches(':'))
 }
 
 /// Rewrites the description's end, if that is a raw string that holds nothing but the ignored docs.

@@ -1,7 +1,7 @@
 use opdoc_schema::{Framework, Operator, Part};
 use opdoc_source::{did_you_mean, nearest};
 
-use crate::field::{leading_name, trailing_name};
+use crate::field::{is_among, leading_name, trailing_name};
 use crate::rule::{Check, Defect, Example, Rule, Subject};
 
 pub static RULE: Rule = Rule {
@@ -33,10 +33,6 @@ const NOUNS: &str =
 /// Values and types, which may stand next to "input" without naming one.
 const VALUES: &str = "bool double false float float16 float32 float64 bfloat16 int int8 int16 int32 int64 none null \
                       string true uint8";
-
-fn is_among(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|it| it.eq_ignore_ascii_case(word))
-}
 
 /// What a word calls the name beside it.
 fn noun(word: &str) -> Option<&'static str> {
