@@ -2,7 +2,7 @@
 
 use opdoc_protocol::TextFile;
 
-use crate::snapshot::Snapshot;
+use crate::snapshot::{Snapshot, WELCOME};
 
 macro_rules! files {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("../www/library/", $name, ".toml")))),*] };
@@ -35,5 +35,5 @@ pub fn text(lesson: &str) -> &str {
 /// What a first visit shows. It is plain text, so that the editor need not wait for the engine.
 pub fn opening() -> Snapshot {
     let text = include_str!("../www/library/opening.cc").into();
-    Snapshot::of("Welcome", &[TextFile { path: "example.cc".into(), text }])
+    Snapshot::of(WELCOME, &[TextFile { path: "example.cc".into(), text }])
 }

@@ -10,6 +10,10 @@ use crate::shared::Shared;
 
 pub const VERSION: u32 = 1;
 
+/// The titles of a first visit and of a blank page.
+pub const WELCOME: &str = "Welcome";
+pub const UNTITLED: &str = "Untitled";
+
 /// The user's files: what they started from, and what they have done to it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -147,5 +151,14 @@ impl Snapshot {
     pub fn of(title: &str, files: &[TextFile]) -> Self {
         let open = files.first().map(|file| file.path.clone());
         Self { project: Project::new(title, files), open, ..Self::default() }
+    }
+
+    /// What it is called. Work that has grown from a bare start goes by its operator, or else its open file.
+    pub fn title(&self) -> &str {
+        let Project { title, edits, .. } = &self.project;
+        let is_own = [WELCOME, UNTITLED].contains(&title.as_str()) && !edits.is_empty();
+        let Some(open) = self.open.as_ref().filter(|_| is_own) else { return title };
+        let is_schema = ![".rst", ".md", ".py"].iter().any(|suffix| open.ends_with(suffix));
+        self.operator.as_ref().filter(|_| is_schema).map_or(open, |operator| &operator.name)
     }
 }

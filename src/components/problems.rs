@@ -5,7 +5,7 @@ use yew::prelude::*;
 use super::Page;
 use super::parts::{Icon, Kept, failure, fix_button, remark, with_code};
 use crate::session::{Session, combine};
-use crate::state::Action;
+use crate::state::{Action, Dialog};
 
 #[component]
 pub fn Problems(Page { session, state }: &Page) -> Html {
@@ -61,6 +61,9 @@ pub fn problem_row(session: &Session, problem: &Problem) -> Html {
     };
     let place = &problem.place;
     let name = place.file.rsplit('/').next().unwrap_or_default();
+    // What the readers say about an operator is an error or a note.
+    let is_lint = problem.severity == Severity::Warning && problem.operator.is_some();
+    let explain = || session.act(Action::SetDialog(Some(Dialog::Rule(problem.code.as_str().into()))));
     html! {
         <li>
             <button class={classes!("problem", severity)} title={place.file.clone()} onclick={session.act(Action::GoTo(place.clone()))}>
@@ -74,6 +77,9 @@ pub fn problem_row(session: &Session, problem: &Problem) -> Html {
                     <small>{ format!("{} · {name}:{}", problem.code, place.line) }</small>
                 </span>
             </button>
+            if is_lint {
+                <button class="small" aria-label={format!("Why? About {}", problem.code)} onclick={explain()}>{ "Why?" }</button>
+            }
             { for problem.fix.iter().map(|fix| fix_button(session, "Fix", fix, revision)) }
         </li>
     }

@@ -29,7 +29,7 @@ pub fn Toolbar(Page { session, state }: &Page) -> Html {
                 { Icon::Menu.html() }
             </button>
             <@{if state.is_embedded { "span" } else { "h1" }} class="brand">{ Icon::Logo.html() }<span>{ "opdoc" }</span></@>
-            <span class="title">{ &state.work.project.title }</span>
+            <span class="title">{ state.work.title() }</span>
             if is_edited {
                 <span class="wide-only">{ tool_button(Icon::Diff, "My edits", session.act(Action::Compare(Basis::Edits))) }</span>
                 { tool_button(Icon::Reset, "Reset", session.run(async |session| session.reset().await)) }

@@ -85,7 +85,7 @@ impl Session {
         let link_with = |files: &[TextFile]| {
             link::encode(
                 &site,
-                &Snapshot { project: Project::new(&project.title, files), ..state.work.clone() },
+                &Snapshot { project: Project::new(state.work.title(), files), ..state.work.clone() },
             )
         };
         let mut paths = Vec::from_iter(state.work.open.clone());

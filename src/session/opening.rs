@@ -134,12 +134,12 @@ impl Session {
         id: Option<String>,
         offers: &[Offer],
     ) -> Result<(), Failure> {
-        let (left, title) = (self.state().work.project.clone(), snapshot.project.title.clone());
+        let (left, title) = (self.state().work.clone(), snapshot.title().to_owned());
         let fate =
             if self.is_kept() { "is kept under Open" } else { "is not stored, so only Undo brings it back" };
         self.open(snapshot, id).await?;
-        if !left.edits.is_empty() || !left.uploads.is_empty() {
-            let text = format!("Opened “{title}”. Your work on “{}” {fate}.", left.title);
+        if !left.project.edits.is_empty() || !left.project.uploads.is_empty() {
+            let text = format!("Opened “{title}”. Your work on “{}” {fate}.", left.title());
             self.notify(Notice::info(text, &[&[Offer::Undo], offers].concat()));
         }
         Ok(())
@@ -154,7 +154,7 @@ impl Session {
         let is_whole = uploads.len() == wanted;
         let client = Client::new(snapshot.project.clone(), uploads, self.weakly(Self::hear));
         if !snapshot.project.uploads.is_empty() {
-            self.report(format!("Opening {}…", snapshot.project.title), None);
+            self.report(format!("Opening {}…", snapshot.title()), None);
             engine::use_full_engine();
             let listed = client.ask(ListFiles {}).await;
             self.dispatch(Action::SetProgress(None));

@@ -153,7 +153,7 @@ pub enum Subject {
     Python(String),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Dialog {
     QuickOpen,
     Library,
@@ -163,6 +163,8 @@ pub enum Dialog {
     Download,
     NewFile,
     RenameFile,
+    /// The lint rule of this name.
+    Rule(Shared<str>),
 }
 
 #[derive(Clone, Debug, PartialEq)]

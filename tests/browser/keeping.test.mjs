@@ -79,7 +79,7 @@ test("an example, a link and a reset can each be taken back", async (t) => {
   await shows(preview, "CUDA");
   await page.reload();
   await button("Open").click();
-  await button(/Welcome.*1 file edited/, dialog).click();
+  await button(/Mine.*1 file edited/, dialog).click();
   await shows(preview, "Not saved anywhere else.");
 });
 

@@ -17,6 +17,16 @@ test("a lint finding is fixed with a click, which can be undone", async (t) => {
   await shows(problems, "accidental-html");
 });
 
+test("a lint finding says why its rule exists", async (t) => {
+  const { page, paste, problems, dialog, button } = await site.visit(t);
+  await paste(schema("Tagged", "Takes a Tensor<T> whole."));
+  await button("Why? About accidental-html", problems).click();
+  await shows(dialog, /accidental-html.*passes anything shaped like a tag.*This is reported/s);
+  await page.keyboard.press("Escape");
+  await button(/^Fix:/, problems).click();
+  await lacks(problems, "accidental-html");
+});
+
 test("the opset picker shows operators as they stood", async (t) => {
   const { page, paste, preview } = await site.visit(t);
   await paste(

@@ -3,12 +3,13 @@
 import type { Mounted } from "../app.ts";
 import { inlineFiles, loadContent } from "./content.ts";
 
-const DEFAULT_HEIGHT = "480px";
+const DEFAULT_HEIGHT = "var(--usual-height)";
 
 // A constructed sheet, since a strict content security policy forbids <style>.
 const styles = new CSSStyleSheet();
 styles.replaceSync(`
-  :host { display: block }
+  :host { display: block; --usual-height: 480px }
+  @media (width < 620px) { :host { --usual-height: clamp(480px, 90svh, 760px) } }
   :host([hidden]) { display: none }
   .waiting {
     all: initial; display: block; box-sizing: border-box; height: var(--opdoc-height); overflow: auto;

@@ -19,7 +19,6 @@ pub fn Embed(page: &Page) -> Html {
     let files = if lesson.is_some() { &[][..] } else { &sharing.files };
     let attributes = [
         Some(("view", state.view().name())),
-        Some(("height", format!("{HEIGHT}px"))),
         (theme != Theme::Auto).then(|| ("theme", theme.name().into())),
         is_read_only.then(|| ("read-only", String::new())),
         lesson.map(|name| ("lesson", name)),

@@ -6,6 +6,7 @@ mod file_name;
 mod library;
 mod open;
 mod quick_open;
+mod rule;
 mod share;
 
 use web_sys::HtmlDialogElement;
@@ -18,7 +19,7 @@ use crate::state::{Action, Dialog};
 #[component]
 pub fn Dialogs(page: &Page) -> Html {
     let node = use_node_ref();
-    use_effect_with((node.clone(), page.state.dialog), |(node, dialog)| {
+    use_effect_with((node.clone(), page.state.dialog.clone()), |(node, dialog)| {
         let Some(element) = node.cast::<HtmlDialogElement>() else { return };
         element.close();
         if dialog.is_some() && element.show_modal().is_ok() {
@@ -26,7 +27,7 @@ pub fn Dialogs(page: &Page) -> Html {
         }
     });
     let close = page.session.act::<()>(Action::SetDialog(None));
-    let content = page.state.dialog.map(|dialog| {
+    let content = page.state.dialog.as_ref().map(|dialog| {
         let page = page.clone();
         match dialog {
             Dialog::QuickOpen => ("Quick open", html! { <quick_open::QuickOpen ..page /> }),
@@ -35,6 +36,7 @@ pub fn Dialogs(page: &Page) -> Html {
             Dialog::Share => ("Share", html! { <share::Share ..page /> }),
             Dialog::Embed => ("Embed", html! { <embed::Embed ..page /> }),
             Dialog::Download => ("Download", html! { <download::Downloads ..page /> }),
+            Dialog::Rule(_) => ("About this rule", html! { <rule::Rule ..page /> }),
             Dialog::NewFile => ("New file", html! { <file_name::FileName ..page /> }),
             Dialog::RenameFile => ("Rename file", html! { <file_name::FileName ..page /> }),
         }

@@ -2,7 +2,7 @@ use yew::prelude::*;
 
 use crate::components::Page;
 use crate::components::parts::{FilePicker, Icon, count, icon_button};
-use crate::snapshot::Snapshot;
+use crate::snapshot::{Snapshot, UNTITLED};
 use crate::store::{self, Saved};
 
 /// Files from the disk, a blank start, and the work that this browser has kept.
@@ -14,13 +14,13 @@ pub fn Open(Page { session, .. }: &Page) -> Html {
         move |entries| session.spawn(async |session| session.open_entries(entries).await)
     });
     let start_blank =
-        session.run(async |session| session.replace(Snapshot::of("Untitled", &[]), None, &[]).await);
+        session.run(async |session| session.replace(Snapshot::of(UNTITLED, &[]), None, &[]).await);
     let row = |it: &Saved| {
         let Saved { id, saved_at, snapshot } = it.clone();
         let when = js_sys::Date::new(&saved_at.into()).to_locale_string("default", &Default::default());
         let detail =
             format!("{} edited · {}", count(snapshot.project.edits.len(), "file"), String::from(when));
-        let (is_doomed, title) = (doomed.as_ref() == Some(&id), snapshot.project.title.clone());
+        let (is_doomed, title) = (doomed.as_ref() == Some(&id), snapshot.title().to_owned());
         let delete = {
             let (saved, doomed, id) = (saved.setter(), doomed.setter(), id.clone());
             Callback::from(move |_| {
