@@ -1,5 +1,7 @@
 //! Budgets that make every input end. `docs/limits.md` lists them.
 
+/// Tokens in one file, once it is preprocessed.
+pub const TOKENS_PER_FILE: usize = 5_000_000;
 /// Tokens that one use of a macro may expand to.
 pub const TOKENS_PER_EXPANSION: usize = 500_000;
 /// Tokens that all the macros in a file may expand to.

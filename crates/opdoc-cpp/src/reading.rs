@@ -97,7 +97,7 @@ impl<T: Send + Sync> Reading<T> {
             return earlier.clone();
         }
         let mut evaluator = Evaluator::new(&self.program, unit);
-        let evaluation = evaluator.run(&unit.markers);
+        let mut evaluation = evaluator.run(&unit.markers);
         let (searches, drawn_on) = evaluator.finish();
         let errors =
             drawn_on.iter().filter(|other| other.file() != file).flat_map(|other| &other.diagnostics);
@@ -115,6 +115,7 @@ impl<T: Send + Sync> Reading<T> {
                 .filter(|(_, region)| self.matters(unit, *region, &evaluation));
             diagnostics.extend(assumptions.map(|(note, _)| note.clone()));
         }
+        evaluation.doubt_broken(&diagnostics);
         Arc::new(FileReading { file, value: bind(evaluation), diagnostics, serial: unit.serial, searches })
     }
 }

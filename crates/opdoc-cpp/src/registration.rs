@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use opdoc_source::{Span, Text, Unknown};
+use opdoc_source::{Diagnostic, Span, Text, Unknown};
 
 /// The registrations of one file.
 #[derive(Debug, Default)]
@@ -10,6 +10,17 @@ pub struct Evaluation {
     pub registrations: Vec<Registration>,
     /// Registrations that may happen but could not be followed.
     pub lost: Vec<Unknown>,
+}
+
+impl Evaluation {
+    /// A syntax error in what a registration read, such as a dropped quote, may have swallowed any call after it.
+    pub(crate) fn doubt_broken(&mut self, diagnostics: &[Diagnostic]) {
+        for Registration { steps, extent, sources, .. } in &mut self.registrations {
+            let is_read = |span| sources.iter().chain([&*extent]).any(|read| read.contains(span));
+            let fault = diagnostics.iter().find(|it| it.code == "syntax" && is_read(it.span));
+            steps.extend(fault.map(|it| Step::Gap(Unknown::new(&it.message, it.span))));
+        }
+    }
 }
 
 /// One use of a registration macro, and what was then done to its builder.

@@ -6,7 +6,7 @@ use opdoc_python::Trace;
 use opdoc_source::{Diagnostic, Files, SourceFile, Span};
 
 use crate::modules::{Code, Modules};
-use crate::scopes::{Import, Meaning, Origin, Scopes, Use};
+use crate::scopes::{ALIASES, Import, Meaning, Origin, Scopes, Use};
 
 pub struct Needed {
     pub statement: String,
@@ -129,6 +129,9 @@ impl<'a> Resolver<'a> {
         match (meaning.origin, &used.path[..]) {
             (Origin::ClassBody, [_, "setter" | "getter" | "deleter"]) => return Ok(Vec::new()),
             (Origin::ClassBody | Origin::FunctionBody, _) => return Err(Refusal::DeclaredInMain),
+            (Origin::TooFar, _) => {
+                return Err(Refusal::Unresolved(Some(format!("it is past the limit of {ALIASES} aliases"))));
+            }
             (Origin::Parameter, _) => {
                 return Err(Refusal::Unresolved(Some(
                     "it gets its value only when the function is called".into(),

@@ -10,7 +10,7 @@ use opdoc_python::syntax::ast::{self, Expr, Stmt};
 const MODULE: usize = 0;
 
 /// How many assignments of one name to another are followed.
-const ALIASES: usize = 64;
+pub const ALIASES: usize = 64;
 
 pub struct Scopes<'a> {
     scopes: Vec<Scope<'a>>,
@@ -89,6 +89,8 @@ pub enum Origin {
     ClassBody,
     FunctionBody,
     Parameter,
+    /// It lies behind more than [`ALIASES`] assignments.
+    TooFar,
 }
 
 impl<'a> Scopes<'a> {
@@ -140,7 +142,7 @@ impl<'a> Scopes<'a> {
             };
             return Meaning { path, root_len, origin, import };
         }
-        Meaning { path, root_len, origin: Origin::Parameter, import: None }
+        Meaning { path, root_len, origin: Origin::TooFar, import: None }
     }
 
     /// Whether a decorator's first name is a global that one unconditional statement binds, so that

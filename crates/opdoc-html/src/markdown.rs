@@ -18,7 +18,7 @@ pub(crate) fn to_html(markdown: &str, host: Host) -> String {
     let front_matter = markdown.strip_prefix("---\n").filter(|rest| rest.starts_with(char::is_alphabetic));
     let body =
         front_matter.and_then(|it| it.split_once("\n---\n")).map_or(0, |it| markdown.len() - it.1.len());
-    let events: Vec<_> = Parser::new_ext(&markdown[body..], GITHUB).into_offset_iter().collect();
+    let mut events = Parser::new_ext(&markdown[body..], GITHUB).into_offset_iter();
     let mut marker = Marker {
         host,
         body,
@@ -30,7 +30,24 @@ pub(crate) fn to_html(markdown: &str, host: Host) -> String {
         linked_images: Vec::new(),
     };
     let mut html = String::with_capacity(markdown.len() * 2);
-    pulldown_cmark::html::push_html(&mut html, (0..events.len()).map(|at| marker.mark(&events[at..])));
+    // All of a page's events would take many times its size, and none looks beyond its own block.
+    let (mut block, mut at) = (Vec::new(), 0);
+    let marked = std::iter::from_fn(|| {
+        if at == block.len() {
+            use TagEnd::{Heading, Item, Paragraph, TableRow};
+            block.clear();
+            at = 0;
+            while !matches!(block.last(), Some((Event::End(Heading(_) | Item | Paragraph | TableRow), _)))
+                && let Some(event) = events.next()
+            {
+                block.push(event);
+            }
+        }
+        at += 1;
+        (at <= block.len()).then(|| marker.mark(&block[at - 1..]))
+    })
+    .fuse();
+    pulldown_cmark::html::push_html(&mut html, marked);
     html
 }
 

@@ -76,7 +76,7 @@ const CLASSES: &str = "alert-caution alert-important alert-note alert-tip alert-
                        math-display math-inline footnote-definition footnote-definition-label footnote-reference";
 
 /// `separator` goes before each element that no other holds.
-pub(crate) fn clean(html: &str, host: Host, separator: &'static str) -> String {
+pub(crate) fn clean(html: &str, host: Host, separator: &'static str) -> Result<String, String> {
     let mut writer = Writer {
         html: String::with_capacity(html.len() + html.len() / 8),
         host,
@@ -92,12 +92,10 @@ pub(crate) fn clean(html: &str, host: Host, separator: &'static str) -> String {
     });
     emitter.naively_switch_states(true);
     if Tokenizer::new_with_emitter(html, emitter).next().is_some() {
-        return format!(
-            "<p>This cannot be shown: its elements nest deeper than the limit of {NESTING}.</p>\n"
-        );
+        return Err(format!("its elements nest deeper than the limit of {NESTING}"));
     }
     writer.close_from(Some(0));
-    writer.html
+    Ok(writer.html)
 }
 
 /// Writes allowed tags, each with its end.

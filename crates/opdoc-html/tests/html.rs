@@ -64,7 +64,7 @@ fn nothing_runs_or_loads() {
         "<meta http-equiv=refresh content='0;url=https://elsewhere.test'><base href=//elsewhere.test>",
         "```\"><script>run()</script>\n```",
     ] {
-        for html in [fragment(markdown), document("", markdown)] {
+        for html in [fragment(markdown), document("", markdown).unwrap()] {
             let is_inert = !html.contains("run()") || html.contains("data-language=\"&quot;");
             assert!(is_inert && !html.contains("elsewhere"), "{markdown} gave {html}");
         }
@@ -75,7 +75,7 @@ fn nothing_runs_or_loads() {
 fn images_become_links_unless_they_are_at_hand() {
     assert_holds(&fragment("![Plot](https://a.test/p.png)"), &["href=\"https://a.test/p.png\"", ">Plot</a>"]);
     assert!(!fragment("![Plot](p.png)").contains("<img"));
-    assert_holds(&document("", "![Plot](p.png)"), &["<img src=\"p.png\" alt=\"Plot\">"]);
+    assert_holds(&document("", "![Plot](p.png)").unwrap(), &["<img src=\"p.png\" alt=\"Plot\">"]);
     assert_holds(&fragment("![Dot](data:image/png;base64,AA==)"), &[" src=\"data:image/png;base64,AA==\""]);
 }
 
@@ -86,12 +86,15 @@ fn a_fragment_keeps_out_of_the_names_of_its_page() {
     assert_holds(&html, &["\"user-content-app\"", "\"user-content-app-1\"", "name=\"user-content-Abs\""]);
     assert_holds(&html, &["href=\"#user-content-Abs\""]);
     assert!(!html.contains("toolbar"));
-    assert_holds(&document("a<b", markdown), &["name=\"Abs\"", "href=\"#Abs\"", "<title>a&lt;b</title>"]);
+    assert_holds(
+        &document("a<b", markdown).unwrap(),
+        &["name=\"Abs\"", "href=\"#Abs\"", "<title>a&lt;b</title>"],
+    );
 }
 
 #[test]
 fn tags_are_balanced() {
-    let html = document("", "<ul><li><b>a</b><li>b</ul></div><table><tr><td>c<tr><td><i>d");
+    let html = document("", "<ul><li><b>a</b><li>b</ul></div><table><tr><td>c<tr><td><i>d").unwrap();
     assert_holds(
         &html,
         &["<ul><li><b>a</b></li><li>b</li></ul><table>", "c</td></tr><tr><td><i>d</i></td></tr></table>"],

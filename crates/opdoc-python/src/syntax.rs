@@ -11,6 +11,8 @@ pub use ruff_text_size::Ranged;
 pub const NESTING_LIMIT: u16 = 100;
 /// Operators, calls and attributes in one chain. The parser loops over these, but the tree nests.
 pub const CHAIN_LIMIT: usize = 1000;
+/// Tokens in a file. Each takes over a hundred bytes.
+const TOKEN_LIMIT: usize = 2_000_000;
 /// Later errors are mostly echoes of the first.
 const ERRORS_SHOWN: usize = 5;
 
@@ -41,21 +43,18 @@ pub fn span(file: &SourceFile, node: impl Ranged) -> Span {
 pub fn parse(file: &SourceFile) -> Syntax {
     let mut diagnostics: Vec<Diagnostic> = file.fault().into_iter().collect();
     let mut text = file.text();
-    let long_chain = start_of_long_chain(text);
-    if let Some(line) = long_chain {
-        let message = format!("this expression chains more than the limit of {CHAIN_LIMIT} operations");
-        diagnostics.push(Diagnostic::error("limit", message, file.span(line..line)));
-        text = &text[..line];
+    let excess = first_excess(text);
+    if let Some((line, message)) = &excess {
+        diagnostics.push(Diagnostic::error("limit", message, file.span(*line..*line)));
+        text = &text[..*line];
     }
     let parsed = parse_text(text);
-    let mut errors: Vec<_> =
-        parsed.iter().filter(|_| long_chain.is_none()).flat_map(Parsed::errors).collect();
+    let mut errors: Vec<_> = parsed.iter().filter(|_| excess.is_none()).flat_map(Parsed::errors).collect();
     errors.dedup_by_key(|error| file.line(error.location.start().into()));
     for error in errors.into_iter().take(ERRORS_SHOWN) {
         let at = span(file, error.location);
         if error.error == ParseErrorType::RecursionLimitExceeded {
-            let message = format!("this code nests deeper than the limit of {NESTING_LIMIT} levels");
-            diagnostics.push(Diagnostic::error("limit", message, at));
+            diagnostics.push(Diagnostic::error("limit", too_deep(), at));
             break;
         }
         diagnostics.push(Diagnostic::error("syntax", format!("invalid Python: {}", error.error), at));
@@ -71,16 +70,21 @@ pub(crate) fn parse_text(text: &str) -> Option<Parsed<ModModule>> {
     parse_unchecked(text, options).try_into_module()
 }
 
-/// The start of the line on which a chain first passes the limit.
-fn start_of_long_chain(text: &str) -> Option<usize> {
+fn too_deep() -> String {
+    format!("this code nests deeper than the limit of {NESTING_LIMIT} levels")
+}
+
+/// The start of the line that first passes a limit which the parser does not keep, and the message.
+fn first_excess(text: &str) -> Option<(usize, String)> {
     let is_link = |byte: &u8| matches!(byte, b'%' | b'&' | b'(' | b'*'..=b'+' | b'-'..=b'/' | b'<' | b'>' | b'@' | b'[' | b'^' | b'{' | b'|');
-    if text.bytes().filter(is_link).nth(CHAIN_LIMIT).is_none() || !has_long_chain(text) {
-        return None;
-    }
+    let is_small = text.len() <= TOKEN_LIMIT
+        && text.bytes().filter(is_link).nth(CHAIN_LIMIT).is_none()
+        && text.matches("lambda").nth(NESTING_LIMIT.into()).is_none();
+    let message = if is_small { None } else { excess(text) }?;
     // The lexer gives no offsets, so search for the shortest prefix that fails.
     let ends: Vec<usize> = text.match_indices('\n').map(|(at, _)| at + 1).collect();
-    let good = ends.partition_point(|end| !has_long_chain(&text[..*end]));
-    Some(good.checked_sub(1).map_or(0, |last| ends[last]))
+    let good = ends.partition_point(|end| excess(&text[..*end]).is_none());
+    Some((good.checked_sub(1).map_or(0, |last| ends[last]), message))
 }
 
 /// An upper bound on the depth of the tree within one pair of brackets.
@@ -94,13 +98,18 @@ struct Depth {
     ended: usize,
 }
 
-fn has_long_chain(text: &str) -> bool {
+fn excess(text: &str) -> Option<String> {
     use TokenKind::*;
     let mut lexer = lexer::lex(text, Mode::Module);
     let (mut open, mut depth) = (Vec::new(), Depth::default());
-    loop {
+    // The bracket depth of each lambda whose parameters are open. The parser does not count these as nesting.
+    let mut lambdas = Vec::new();
+    for _ in 0..TOKEN_LIMIT {
         match lexer.next_token() {
-            EndOfFile => return false,
+            EndOfFile => return Option::None,
+            Lambda if lambdas.len() >= NESTING_LIMIT.into() => return Some(too_deep()),
+            Lambda => lambdas.push(open.len()),
+            Colon if lambdas.last() == Some(&open.len()) => drop(lambdas.pop()),
             Comma | Newline | Semi | Def | Class | Return | Import => {
                 depth = Depth { ended: depth.ended.max(depth.links + depth.inner), ..Depth::default() };
             }
@@ -118,20 +127,20 @@ fn has_long_chain(text: &str) -> bool {
             _ => continue,
         }
         if depth.links + depth.inner > CHAIN_LIMIT {
-            return true;
+            return Some(format!("this expression chains more than the limit of {CHAIN_LIMIT} operations"));
         }
     }
+    Some(format!("reading stops here, at the limit of {TOKEN_LIMIT} tokens"))
 }
 
 #[cfg(test)]
 mod tests {
-    use opdoc_source::Files;
+    use opdoc_source::SourceFile;
 
     fn parsed(text: &str) -> (usize, Vec<(&'static str, u32)>) {
-        let mut files = Files::default();
-        let id = files.set("a.py", text);
-        let syntax = super::parse(&files[id]);
-        let found = syntax.diagnostics.iter().map(|it| (it.code, files[id].line(it.span.start)));
+        let file = SourceFile::alone("a.py", text);
+        let syntax = super::parse(&file);
+        let found = syntax.diagnostics.iter().map(|it| (it.code, file.line(it.span.start)));
         (syntax.body().len(), found.collect())
     }
 
@@ -151,7 +160,9 @@ mod tests {
 
     #[test]
     fn deep_nesting_is_refused() {
-        for opener in ["(", "[", "not ", "lambda: ", "a if b else ", "f'{", "await ", "async "] {
+        for opener in
+            ["(", "[", "not ", "lambda: ", "lambda a, b=", "a if b else ", "f'{", "await ", "async "]
+        {
             assert!(!parsed(&format!("x = {}", opener.repeat(20_000))).1.is_empty(), "{opener}");
         }
     }

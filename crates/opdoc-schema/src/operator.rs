@@ -233,6 +233,11 @@ impl Operator {
         if self.domain.is_empty() { self.name.clone() } else { format!("{}.{}", self.domain, self.name) }
     }
 
+    /// The full name with its version, as in `Relu-13`.
+    pub fn versioned_name(&self) -> String {
+        self.since_version.iter().fold(self.full_name(), |name, version| format!("{name}-{version}"))
+    }
+
     /// Whether every declaration of `part` was read.
     pub fn knows_all(&self, part: Part) -> bool {
         self.gaps.iter().all(|gap| gap.part != part && gap.part != Part::Anything)

@@ -77,6 +77,17 @@ impl SourceFile {
         }
     }
 
+    /// A file that is in no set, for reading bytes as a reader would.
+    pub fn alone(path: &str, bytes: impl Into<Vec<u8>>) -> Self {
+        Self::new(
+            FileId::default(),
+            path.into(),
+            Language::of_path(path),
+            false,
+            Content::Bytes(bytes.into()),
+        )
+    }
+
     pub fn id(&self) -> FileId {
         self.id
     }

@@ -14,7 +14,8 @@ pub struct Library {
     /// In the order in which their layers apply.
     texts: Vec<Arc<TextFile>>,
     entries: BTreeMap<String, Arc<Entry>>,
-    duplicates: Vec<Diagnostic>,
+    /// Later registrations of a name, which the registry reports as it does any framework's.
+    duplicates: Vec<Arc<Operator>>,
 }
 
 struct Entry {
@@ -38,12 +39,8 @@ impl Library {
         let mut ops: BTreeMap<&str, &Arc<Op>> = BTreeMap::new();
         let mut duplicates = Vec::new();
         for op in registrations.ops() {
-            let first = *ops.entry(&op.def.name).or_insert(op);
-            if !Arc::ptr_eq(first, op) {
-                let file = &files[first.span.file];
-                let (name, path, line) = (&op.def.name, file.path(), file.line(first.span.start));
-                let message = format!("{name} is registered already, at {path}:{line}; this one is left out");
-                duplicates.push(Diagnostic::warning("duplicate-registration", message, op.span));
+            if !Arc::ptr_eq(ops.entry(&op.def.name).or_insert(op), op) {
+                duplicates.push(Entry::new(Some(op), &[]).operator);
             }
         }
         for op in texts.iter().flat_map(|text| &text.ops).rev() {
@@ -86,7 +83,7 @@ impl Library {
                 .diagnostics
                 .extend(entry.op.iter().flat_map(|op| &op.diagnostics).chain(&entry.errors).cloned());
         }
-        registry.diagnostics.extend(self.duplicates.iter().cloned());
+        registry.operators.extend(self.duplicates.iter().cloned());
     }
 
     /// The op of each name, in order of name.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 use opdoc_engine::{Workspace, did_you_mean, settings};
 use opdoc_protocol::settings::Settings;
-use opdoc_source::{Content, Files, Language, archive, limits, nearest, paths};
+use opdoc_source::{Content, Files, Language, SourceFile, archive, limits, nearest, paths};
 
 use crate::commands::coverage::PROJECT_MARKERS;
 
@@ -79,9 +79,8 @@ impl DerefMut for Opened {
 }
 
 fn settings_in(path: &Path) -> Result<Option<Settings>> {
-    let mut files = Files::default();
-    let id = files.set(&workspace_path(path), Content::Bytes(fs::read(path)?));
-    Ok(settings::parse(&files[id])?)
+    let bytes = read(path).map_err(anyhow::Error::msg)?;
+    Ok(settings::parse(&SourceFile::alone(&workspace_path(path), bytes))?)
 }
 
 fn nearest_settings(near: &str) -> Result<Option<Settings>> {

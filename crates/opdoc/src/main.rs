@@ -2,6 +2,7 @@
 
 mod commands;
 mod input;
+mod memory;
 mod output;
 mod watch;
 
@@ -9,10 +10,6 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use clap::{CommandFactory, Parser, Subcommand};
-
-// A run is short and allocates much, which is where the system allocator is slowest.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Reference docs and docs coverage from source text, with nothing compiled or imported.
 #[derive(Parser)]

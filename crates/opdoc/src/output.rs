@@ -3,13 +3,14 @@
 use std::fmt::Display;
 use std::fs;
 use std::io::{self, ErrorKind, Write};
+use std::ops::Range;
 use std::path::Path;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anyhow::{Context, Result};
 use opdoc_engine::locate;
 use opdoc_protocol::{Problem, ReportFormat, Severity};
-use opdoc_source::Files;
+use opdoc_source::{Files, Span};
 
 /// `--format` for a report.
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -52,7 +53,8 @@ pub fn say(message: impl Display) {
 pub fn report(files: &Files, problems: &[Problem]) {
     const SHOWN: usize = 100;
     let mut worst_first: Vec<&Problem> = problems.iter().collect();
-    worst_first.sort_by_key(|problem| problem.severity);
+    // A limit explains what is missing from the rest.
+    worst_first.sort_by_key(|problem| (problem.code != "limit", problem.severity));
     for problem in worst_first.into_iter().take(SHOWN) {
         say(format_args!("{}\n", annotated(files, problem, &Renderer::styled())));
     }
@@ -73,18 +75,28 @@ pub fn annotated(files: &Files, problem: &Problem, renderer: &Renderer) -> Strin
         None => problem.message.clone(),
     };
     let mut group = Group::with_title(level.primary_title(message).id(&problem.code));
-    if let Some(span) = locate::span(files, &problem.place) {
-        let (text, range) = (files[span.file].text(), span.range());
-        let start = text[..range.start].rfind('\n').map_or(0, |newline| newline + 1);
-        let line = text[start..].split('\n').next().unwrap_or_default();
-        let marked = range.start - start..(range.end - start).min(line.len());
-        let snippet = Snippet::source(line).path(&problem.place.file).line_start(problem.place.line as usize);
+    let place = &problem.place;
+    if let Some((line, marked)) = locate::span(files, place).and_then(|span| marked_line(files, span)) {
+        let snippet = Snippet::source(line).path(&place.file).line_start(place.line as usize);
         group = group.element(snippet.annotation(AnnotationKind::Primary.span(marked)));
+    } else if !place.file.is_empty() {
+        group = group
+            .element(Origin::path(&place.file).line(place.line as usize).char_column(place.column as usize));
     }
     if let Some(fix) = &problem.fix {
         group = group.element(Level::HELP.message(&fix.title));
     }
     renderer.render(&[group])
+}
+
+/// The line on which a span starts and the span's part of it, unless the line is too long to lay out again and again.
+fn marked_line(files: &Files, span: Span) -> Option<(&str, Range<usize>)> {
+    const REACH: usize = 2000;
+    let (text, Range { start, end }) = (files[span.file].text(), span.range());
+    let before = text[text.ceil_char_boundary(start.saturating_sub(REACH))..start].rsplit('\n').next()?;
+    let after = text[start..text.floor_char_boundary(start + REACH)].split('\n').next()?;
+    let line = &text[start - before.len()..start + after.len()];
+    (line.len() < REACH / 2).then(|| (line, before.len()..line.len().min(before.len() + end - start)))
 }
 
 /// What [`write_file`] may do to a file that exists, and how sure it makes of the disk.

@@ -1,9 +1,11 @@
 //! `opdoc migrate`, `opdoc decorators`, and TensorFlow and JSON through `opdoc render`.
 
+mod support;
+
 use std::fs;
-use std::process::Command;
 
 use serde_json::{Value, json};
+use support::{Ending, opdoc, tree};
 
 const OPS: &str =
     "REGISTER_OP(\"Blur\")\n    .Input(\"x: float\")\n    .Doc(R\"(\nBlurs.\n\nx: An image.\n)\");\n";
@@ -16,21 +18,11 @@ struct Project(tempfile::TempDir);
 
 impl Project {
     fn new(files: &[(&str, &str)]) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        for (path, text) in files {
-            let path = folder.path().join(path);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, text).unwrap();
-        }
-        Self(folder)
+        Self(tree(files))
     }
 
-    /// The exit status, standard output and standard error.
-    fn run(&self, arguments: &str) -> (i32, String, String) {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_opdoc"));
-        let output = command.current_dir(&self.0).args(arguments.split(' ')).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+    fn run(&self, arguments: &str) -> Ending {
+        opdoc(&self.0, arguments)
     }
 
     fn read(&self, path: &str) -> Option<String> {

@@ -1,32 +1,23 @@
-use std::fs;
-use std::process::Command;
+mod support;
 
+use std::fs;
+
+use support::{Ending, opdoc, tree};
 use tempfile::TempDir;
 
 fn project() -> TempDir {
-    let folder = TempDir::new().unwrap();
-    for (path, text) in [
+    tree(&[
         ("lib/pyproject.toml", ""),
         ("lib/API.rst", ".. autoclass:: pkg.Kept\n   :inherited-members:\n"),
         ("lib/docs/index.rst", ".. include:: ../API.rst\n.. include:: ../../outside.rst\n"),
         ("lib/src/pkg/__init__.py", "import dep\nclass Kept(dep.Base):\n    'K'\ndef gap():\n    'G'\n"),
         ("outside.rst", ".. function:: leaked\n"),
         ("site/dep.py", "class Base:\n    def inherited(self):\n        'I'\n"),
-    ] {
-        let path = folder.path().join(path);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
-    folder
+    ])
 }
 
-/// Exit status, standard output and standard error.
-fn run(project: &TempDir, within: &str, arguments: &str) -> (i32, String, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_opdoc"));
-    command.current_dir(project.path().join(within)).arg("coverage");
-    let output = command.args(arguments.split_whitespace()).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+fn run(project: &TempDir, within: &str, arguments: &str) -> Ending {
+    opdoc(project.path().join(within), &format!("coverage {arguments}"))
 }
 
 #[test]

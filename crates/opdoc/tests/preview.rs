@@ -4,20 +4,15 @@ mod support;
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
-use support::tree;
+use support::{Ending, opdoc, tree};
 
 const CODE: &str = "def ebb(hours=6):\n    \"\"\"The water falls.\"\"\"\n";
 const PAGE: &str = ".. autofunction:: tide.ebb\n";
 const SHOWN: &str = "## `tide.ebb(hours=6)`\n\nThe water falls.\n";
 
-/// The exit status, standard output and standard error.
-fn preview(within: impl AsRef<Path>, arguments: &str) -> (i32, String, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_opdoc"));
-    let output = command.current_dir(within).arg("preview").args(arguments.split(' ')).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+fn preview(within: impl AsRef<Path>, arguments: &str) -> Ending {
+    opdoc(within, &format!("preview {arguments}"))
 }
 
 #[test]

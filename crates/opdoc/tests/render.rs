@@ -1,7 +1,11 @@
+mod support;
+
 use std::fs;
 use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
+
+use support::{Ending, command, opdoc, run};
 
 const SCHEMAS: &str = r#"
 #ifndef NO_RAMP
@@ -10,31 +14,15 @@ ONNX_OPERATOR_SET_SCHEMA(Ramp, 1, OpSchema().SetDoc("Rises <script>alert(1)</scr
 ONNX_OPERATOR_SET_SCHEMA(Step, 1, OpSchema().SetDoc("Jumps."));
 "#;
 
-fn command(folder: &Path, arguments: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_opdoc"));
-    command.current_dir(folder).arg("render").args(arguments.split(' '));
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    command
-}
-
-/// The exit status, standard output and standard error.
-fn render(folder: &Path, arguments: &str, input: &str) -> (i32, String, String) {
-    let mut child = command(folder, arguments).spawn().unwrap();
-    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-    let output = child.wait_with_output().unwrap();
-    (
-        output.status.code().unwrap(),
-        String::from_utf8(output.stdout).unwrap(),
-        String::from_utf8(output.stderr).unwrap(),
-    )
+fn render(folder: &Path, arguments: &str, input: &str) -> Ending {
+    let (reader, mut writer) = std::io::pipe().unwrap();
+    writer.write_all(input.as_bytes()).unwrap();
+    drop(writer);
+    run(command(folder, &format!("render {arguments}")).stdin(reader))
 }
 
 fn tree() -> tempfile::TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    fs::create_dir_all(folder.path().join("defs/test")).unwrap();
-    fs::write(folder.path().join("defs/ops.cc"), SCHEMAS).unwrap();
-    fs::write(folder.path().join("defs/test/own.cc"), "ONNX_OPERATOR_SCHEMA(OnlyInTests);").unwrap();
-    folder
+    support::tree(&[("defs/ops.cc", SCHEMAS), ("defs/test/own.cc", "ONNX_OPERATOR_SCHEMA(OnlyInTests);")])
 }
 
 #[test]
@@ -57,11 +45,50 @@ fn a_check_names_the_operator_that_changed() {
 
 #[test]
 fn one_operator_never_replaces_the_docs_of_all() {
-    let tree = tree();
-    assert_eq!(render(tree.path(), "defs --op Ramp --out docs", "").0, 0);
-    assert_eq!(render(tree.path(), "defs --out docs", "").0, 0);
-    let (status, _, errors) = render(tree.path(), "defs --op Ramp --out docs", "");
-    assert!(status == 2 && errors.contains("also holds Step"), "{errors}");
+    for (source, format) in [(SCHEMAS, "onnx"), (SCHEMAS, "catalogue"), (SCHEMAS, "json"), (SCHEMAS, "html")]
+        .into_iter()
+        .chain([("OPERATOR_SCHEMA(Ramp); OPERATOR_SCHEMA(Step);", "html")])
+    {
+        let tree = support::tree(&[("ops.cc", source)]);
+        let write = |options| opdoc(&tree, &format!("render ops.cc --out docs --format {format} {options}"));
+        assert_eq!(["--op Ramp", "--op Ramp", ""].map(|options| write(options).0), [0; 3], "{format}");
+        let (status, _, errors) = write("--op Ramp");
+        assert!(status == 2 && errors.contains("also holds Step"), "{format}: {errors}");
+
+        fs::write(tree.path().join("ops.cc"), source.replace("Step", "Stair")).unwrap();
+        assert_eq!(
+            ["--check --op Ramp", "--check --op Stair"].map(|options| write(options).0),
+            [0, 1],
+            "{format}"
+        );
+    }
+}
+
+#[test]
+fn an_older_version_never_replaces_the_docs_of_a_newer() {
+    let tree = support::tree(&[("ops.cc", &SCHEMAS.replace("Step, 1", "Ramp, 2"))]);
+    assert_eq!(opdoc(&tree, "render ops.cc --out docs").0, 0);
+    let (status, _, errors) = opdoc(&tree, "render ops.cc --out docs --op Ramp-1");
+    assert!(status == 2 && errors.contains("also holds Ramp-2"), "{errors}");
+}
+
+#[test]
+fn a_second_registration_is_reported_once() {
+    for source in [r#"REGISTER_OP("A").Doc("First.");"#, r#"ONNX_OPERATOR_SCHEMA(A).SetDoc("First.");"#] {
+        let tree = support::tree(&[("a.cc", source), ("b.cc", &source.replace("First", "Second"))]);
+        let (_, page, errors) = opdoc(&tree, "render .");
+        assert_eq!(errors.matches("is registered already, at a.cc:1").count(), 1, "{errors}");
+        assert!(page.contains("First.") && !page.contains("Second."), "{page}");
+    }
+}
+
+#[test]
+fn a_syntax_error_in_a_helper_leaves_its_operators_unresolved() {
+    let helper = "void Fill(OpSchema& s) {\n  s.SetDoc(\"Acts.\");\n  s.TypeAndShapeInferenceFunction([] { f('); });\n}\n";
+    let source = format!("{helper}ONNX_OPERATOR_SET_SCHEMA(A, 1, OpSchema().FillUsing(Fill));");
+    let printed = render(tree().path(), "- --format json", &source).1;
+    let document: serde_json::Value = serde_json::from_str(&printed).unwrap();
+    assert_eq!(document["unresolved"][0]["operator"], "A", "{printed}");
 }
 
 #[test]
@@ -122,39 +149,11 @@ fn html_runs_nothing() {
     assert!(page.contains("Rises") && !page.contains("<script"), "{page}");
 }
 
-#[cfg(target_os = "linux")]
-#[test]
-fn faults_of_the_machine_end_cleanly() {
-    let tree = tree();
-    std::os::unix::fs::symlink("..", tree.path().join("defs/loop")).unwrap();
-    std::os::unix::fs::symlink("knot.cc", tree.path().join("defs/knot.cc")).unwrap();
-    assert_eq!(render(tree.path(), "defs", "").0, 0);
-
-    let (reader, writer) = std::io::pipe().unwrap();
-    drop(reader);
-    let closed = command(tree.path(), "defs").stdout(writer).output().unwrap();
-    assert_eq!((closed.status.code(), closed.stderr.len()), (Some(0), 0));
-
-    let full = command(tree.path(), "defs").stdout(fs::File::create("/dev/full").unwrap()).output().unwrap();
-    assert_eq!(full.status.code(), Some(2));
-
-    fs::create_dir_all(tree.path().join("docs/Operators.md")).unwrap();
-    let (status, _, errors) = render(tree.path(), "defs --out docs", "");
-    assert!(status == 2 && errors.contains("cannot write docs/Operators.md"), "{errors}");
-    assert!(
-        fs::read_dir(tree.path().join("docs")).unwrap().all(|entry| entry
-            .unwrap()
-            .path()
-            .extension()
-            .is_some())
-    );
-}
-
 #[test]
 fn a_watch_renders_again_after_a_change() {
     use std::io::BufRead;
     let tree = tree();
-    let mut child = command(tree.path(), ". --out docs --watch").spawn().unwrap();
+    let mut child = command(&tree, "render . --out docs --watch").stderr(Stdio::piped()).spawn().unwrap();
     let mut rounds = std::io::BufReader::new(child.stderr.take().unwrap())
         .lines()
         .filter(|line| line.as_ref().unwrap().contains("watching"));

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use serde_json::{Value, json};
-use support::tree;
+use support::{opdoc, run, tree};
 
 const CLEAN: &str = r#"ONNX_OPERATOR_SET_SCHEMA(Ramp, 1, OpSchema().SetDoc("Rises."));
 "#;
@@ -13,17 +13,6 @@ const FLAWED: &str = r#"// é
 ONNX_OPERATOR_SET_SCHEMA(Ramp, 1, OpSchema().SetDoc("Raises a Tensor<T>.")
     .Attr("slope", "", AttributeProto::FLOAT));
 "#;
-
-/// The exit status, standard output and standard error.
-fn run(command: &mut Command) -> (i32, String, String) {
-    let output = command.output().unwrap();
-    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    (output.status.code().unwrap(), stdout, stderr)
-}
-
-fn opdoc(folder: impl AsRef<Path>, arguments: &str) -> (i32, String, String) {
-    run(Command::new(env!("CARGO_BIN_EXE_opdoc")).current_dir(folder).args(arguments.split(' ')))
-}
 
 fn parsed(text: &str) -> Value {
     serde_json::from_str(text).unwrap()

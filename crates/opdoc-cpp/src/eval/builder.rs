@@ -169,12 +169,6 @@ impl<'p> Evaluator<'p> {
             |nth| if nth == 0 { method.first } else { method.rest },
             tokens,
         );
-        // A missing quote or bracket among the arguments may have swallowed the calls that follow.
-        let unit = self.context.unit;
-        if let Some(fault) = unit.diagnostics.iter().find(|it| it.code == "syntax" && span.contains(it.span))
-        {
-            builder.spoil(&Rc::new(Unknown::new(&fault.message, fault.span)));
-        }
         if let Some(filler) = fillers.first() {
             if !matches!(filler, Value::Null) {
                 self.call(filler, vec![Operand::Place(builder.clone())], span);

@@ -82,7 +82,13 @@ impl Preprocessor<'_> {
             list.tokens.push(token);
         }
         match_brackets(&mut list, self.program.dialect);
-        value(&Parser::new(&list, self.program.dialect, 0..list.tokens.len()).whole_expression())
+        let expr = Parser::new(&list, self.program.dialect, 0..list.tokens.len()).whole_expression();
+        if let ExprKind::Invalid(why) = &expr.kind
+            && why.reason.contains("the limit of")
+        {
+            self.result.diagnostics.push(Diagnostic::error("limit", &why.reason, span));
+        }
+        value(&expr)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use opdoc_source::Span;
+use opdoc_source::{Diagnostic, Span};
 
 use super::macros::Definition;
 use super::{Macro, Preprocessor};
@@ -30,6 +30,12 @@ impl Preprocessor<'_> {
         loop {
             self.copy_plain_tokens();
             let Some(token) = self.next_in_source() else { break };
+            if self.list.tokens.len() > limits::TOKENS_PER_FILE {
+                let message =
+                    format!("reading stops here, at the limit of {} tokens", limits::TOKENS_PER_FILE);
+                self.conditions.clear();
+                return self.result.diagnostics.push(Diagnostic::error("limit", message, token.span));
+            }
             if token.kind != Kind::Name || self.result.macros.find(self.list.spelling(token)).is_none() {
                 self.list.tokens.push(token);
                 continue;

@@ -9,7 +9,7 @@ mod macros;
 
 use std::sync::Arc;
 
-use opdoc_source::{Diagnostic, FileId, SourceFile, Span, paths};
+use opdoc_source::{Diagnostic, FileId, Severity, SourceFile, Span, paths};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use macros::{Macro, MacroTable};
@@ -141,6 +141,7 @@ impl<'a> Preprocessor<'a> {
         let (text, mut token) = (source.file.text(), source.peeked);
         loop {
             match token.kind {
+                _ if self.list.tokens.len() > limits::TOKENS_PER_FILE => break,
                 Kind::End => break,
                 Kind::Operator if token.has(Token::STARTS_LINE) => break,
 
@@ -273,6 +274,9 @@ impl<'a> Preprocessor<'a> {
         if let Some(header) = header.filter(|header| !program.reaches(header, self.list.file.id())) {
             let unit = program.unit_at_depth(header, self.depth + self.sources.len());
             let lent = &unit.preprocessed;
+            // Its macros may be short, although nothing of the header itself is ever evaluated.
+            let cut = unit.diagnostics.iter().find(|it| it.code == "limit" && it.severity == Severity::Error);
+            self.result.diagnostics.extend(cut.map(|it| Diagnostic { span, ..it.clone() }));
             let is_known = self.result.inlined.iter().any(|inlined| inlined.id() == header.id());
             let is_fragment = !unit.is_guarded;
             let is_steered =

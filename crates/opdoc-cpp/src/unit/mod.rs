@@ -14,6 +14,7 @@ use rustc_hash::FxHashMap;
 pub use brackets::match_brackets;
 pub use index::{Declaration, DeclarationKind, Scope};
 
+use crate::limits;
 use crate::preprocess::{self, MacroTable, Preprocessed};
 use crate::program::Program;
 use crate::token::{Kind, Token, TokenList};
@@ -73,7 +74,12 @@ impl Unit {
         }
         diagnostics.extend(match_brackets(&mut list, program.dialect));
         let index = index::run(&list, program.dialect);
-        diagnostics.truncate(crate::limits::DIAGNOSTICS);
+        if let Some(last) = diagnostics.get(limits::DIAGNOSTICS - 1) {
+            let message =
+                format!("any later errors are past the limit of {} for one file", limits::DIAGNOSTICS);
+            let note = Diagnostic::note("limit", message, last.span);
+            diagnostics.splice(limits::DIAGNOSTICS.., [note]);
+        }
         diagnostics.extend(index.too_deep);
 
         let mut by_name: FxHashMap<Box<str>, Vec<u32>> = FxHashMap::default();

@@ -49,7 +49,7 @@ impl Ask for ConvertDecorators {
                 .filter(|(_, is_assumed)| *is_assumed)
                 .map(|(it, _)| it)
                 .collect(),
-            change: side_by_side(script.path(), Some(script.text()), &super::decoded(text.clone().into())),
+            change: side_by_side(script.path(), Some(script.text()), SourceFile::alone("", &*text).text()),
             text,
             decorators: decorators.collect(),
             problems: converted.diagnostics.iter().map(|it| locate::problem(files, it)).collect(),
@@ -65,7 +65,7 @@ fn edited(script: &SourceFile, edits: &[Edit]) -> Result<String, Failure> {
     };
     let bytes = apply_edits(script, edits).map_err(|why| script.fault().map_or(Failure::new(why), fail))?;
     Ok(String::from_utf8(bytes).map_or_else(
-        |utf16| super::decoded(utf16.into_bytes()),
+        |utf16| SourceFile::alone("", utf16.into_bytes()).text().to_owned(),
         |text| text.trim_start_matches('\u{feff}').into(),
     ))
 }

@@ -2,7 +2,7 @@
 
 use opdoc_protocol::convert::{Migrate, Migration};
 use opdoc_protocol::{Failure, SavedFile};
-use opdoc_source::{Files, Order, nearest, parallel, paths};
+use opdoc_source::{Files, Order, SourceFile, nearest, parallel, paths};
 use opdoc_tensorflow::Library;
 use opdoc_tensorflow::migrate::{Options, plan};
 
@@ -44,7 +44,7 @@ impl Ask for Migrate {
         let patches =
             parallel::map(&all, |new| patch(&new.path, old(new).map(|it| it.bytes()), Some(&new.bytes)));
         let changes = all.iter().take(self.side_by_side).map(|new| {
-            side_by_side(&new.path, old(new).map(|it| it.text()), &super::decoded(new.bytes.clone()))
+            side_by_side(&new.path, old(new).map(|it| it.text()), SourceFile::alone("", &*new.bytes).text())
         });
         let problems =
             plan.problems.into_iter().map(|(operator, diagnostic)| Finding { operator, diagnostic });

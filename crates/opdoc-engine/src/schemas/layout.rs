@@ -2,15 +2,17 @@
 
 use std::sync::Arc;
 
-use opdoc_protocol::TextFile;
 use opdoc_protocol::schemas::Format;
 use opdoc_protocol::settings::Settings;
+use opdoc_protocol::{Failure, TextFile};
 use opdoc_render::{catalogue, onnx};
 use opdoc_schema::{Framework, OnnxTree, Operator, Registry, json};
-use opdoc_source::{Files, Order, Text, parallel};
+use opdoc_source::{Files, Order, SourceFile, Text, parallel};
 use opdoc_tensorflow::ApiDef;
 
 use super::readers::Readers;
+
+const HTML_NAME: &str = "operators.html";
 
 pub struct Layouts<'a> {
     pub files: &'a Files,
@@ -18,11 +20,11 @@ pub struct Layouts<'a> {
     pub readers: &'a Readers,
 }
 
-/// A file's name, and what writes its text.
-pub type Planned<'a> = (String, Box<dyn Fn() -> String + Sync + 'a>);
+/// A file's name, and what writes its text or names the limit that it is past.
+pub type Planned<'a> = (String, Box<dyn Fn() -> Result<String, String> + Sync + 'a>);
 
 fn planned<'a>(name: impl Into<String>, write: impl Fn() -> String + Sync + 'a) -> Planned<'a> {
-    (name.into(), Box::new(write))
+    (name.into(), Box::new(move || Ok(write())))
 }
 
 pub fn own_format<'a>(mut operators: impl Iterator<Item = &'a Arc<Operator>>) -> Format {
@@ -58,15 +60,24 @@ impl Layouts<'_> {
     }
 
     /// The format's files, the main one first.
-    pub fn files(&self, format: Format, registry: &Registry, main_only: bool) -> Vec<TextFile> {
+    pub fn files(
+        &self,
+        format: Format,
+        registry: &Registry,
+        main_only: bool,
+    ) -> Result<Vec<TextFile>, Failure> {
         let mut planned = self.plan(format, registry);
         planned.truncate(if main_only && format != Format::ApiDef { 1 } else { usize::MAX });
-        let files = parallel::map(&planned, |(path, write)| TextFile { path: path.clone(), text: write() });
+        let files = parallel::map(&planned, |(path, write)| match write() {
+            Ok(text) => Ok(TextFile { path: path.clone(), text }),
+            Err(why) => Err(Failure::new(format!("cannot make {path}: {why}"))),
+        });
+        let files = files.into_iter().collect::<Result<Vec<_>, _>>()?;
         if main_only && format == Format::ApiDef {
             let text = files.into_iter().map(|file| file.text).collect();
-            return vec![TextFile { path: "api_defs.pbtxt".into(), text }];
+            return Ok(vec![TextFile { path: "api_defs.pbtxt".into(), text }]);
         }
-        files
+        Ok(files)
     }
 
     pub fn plan<'a>(&'a self, format: Format, registry: &'a Registry) -> Vec<Planned<'a>> {
@@ -79,9 +90,10 @@ impl Layouts<'_> {
             })],
             Format::Json => vec![planned("operators.json", || json::write(registry, self.files))],
             Format::Html => {
-                vec![planned("operators.html", || {
-                    opdoc_html::document("Operators", &self.whole_page(registry))
-                })]
+                vec![(
+                    HTML_NAME.into(),
+                    Box::new(|| opdoc_html::document("Operators", &self.whole_page(registry))),
+                )]
             }
             Format::ApiDef => {
                 let public = registry.latest().filter(|operator| !operator.private);
@@ -110,6 +122,31 @@ impl Layouts<'_> {
 }
 
 /// The operators' sections in a generated file, by name.
-pub fn sections<'a>(file_name: &str, text: &'a str) -> Vec<(&'a str, &'a str)> {
-    if file_name == catalogue::FILE_NAME { catalogue::sections(text) } else { onnx::sections(text) }
+pub fn sections(file: &SourceFile) -> Vec<(String, &str)> {
+    let text = file.text();
+    if let Some(document) = json::read(file) {
+        return document.operators.iter().map(|it| (it.versioned_name(), &text[it.extent.range()])).collect();
+    }
+    let sections = match file.path() {
+        HTML_NAME => html_sections(text),
+        catalogue::FILE_NAME => catalogue::sections(text),
+        _ => onnx::sections(text),
+    };
+    sections.into_iter().map(|(name, section)| (name.into(), section)).collect()
+}
+
+/// ONNX's headings have an anchor with the operator's name, and the catalogue's are that name.
+fn html_sections(page: &str) -> Vec<(&str, &str)> {
+    let named = |heading, opener, closer| -> Vec<(&str, &str)> {
+        let sections = page.split(heading).skip(1).filter_map(|section: &str| {
+            Some((section.lines().next()?.split_once(opener)?.1.split(closer).next()?, section))
+        });
+        sections.collect()
+    };
+    let of_onnx = named("<h3 ", "<a name=\"", '"');
+    if of_onnx.is_empty() && !page.contains("<h2 id=\"operator-schemas") {
+        named("<h2 ", ">", '<')
+    } else {
+        of_onnx
+    }
 }

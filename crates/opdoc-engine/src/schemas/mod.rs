@@ -82,9 +82,7 @@ fn drop_duplicates(registry: &mut Registry, files: &Files) {
         let is_same = (&later.name, &later.domain, later.since_version)
             == (&first.name, &first.domain, first.since_version);
         if is_same {
-            let (place, version) =
-                (locate::place(files, first.span), first.since_version.map(|it| format!("-{it}")));
-            let name = first.full_name() + &version.unwrap_or_default();
+            let (name, place) = (first.versioned_name(), locate::place(files, first.span));
             let message = format!(
                 "{name} is registered already, at {}:{}; this one is left out",
                 place.file, place.line

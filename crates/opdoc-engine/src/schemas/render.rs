@@ -1,12 +1,12 @@
 //! The docs as files, and which of their operators are out of date.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use opdoc_protocol::schemas::{Format, OutOfDate, Render, Rendered};
 use opdoc_protocol::{Failure, TextFile};
 use opdoc_schema::{Operator, Registry};
-use opdoc_source::nearest;
+use opdoc_source::{SourceFile, nearest};
 
 use super::layout::{self, Layouts};
 use crate::{Ask, Workspace, did_you_mean};
@@ -67,7 +67,7 @@ impl Ask for Render {
         let registry = if chosen.is_empty() { whole.clone() } else { Arc::new(narrowed(&whole, &chosen)) };
         let format = self.format.unwrap_or_else(|| layout::own_format(registry.operators.iter()));
 
-        let mut rendered = layouts.files(format, &registry, self.main_only);
+        let mut rendered = layouts.files(format, &registry, self.main_only)?;
         if let (true, [_, ..], Format::Onnx | Format::Catalogue, [TextFile { text, .. }]) =
             (self.main_only, &*chosen, format, &mut *rendered)
         {
@@ -106,9 +106,13 @@ fn narrowed(whole: &Registry, chosen: &[(&Arc<Operator>, &[Arc<Operator>])]) -> 
 
 impl Ask for OutOfDate {
     fn answer(self, _: &mut Workspace) -> Result<Vec<String>, Failure> {
-        let [fresh, saved] = [&self.fresh.text, &self.saved]
-            .map(|text| BTreeMap::from_iter(layout::sections(&self.fresh.path, text)));
-        let names: BTreeSet<&str> = fresh.keys().chain(saved.keys()).copied().collect();
-        Ok(names.into_iter().filter(|name| fresh.get(name) != saved.get(name)).map(String::from).collect())
+        let files = [self.fresh.text, self.saved].map(|text| SourceFile::alone(&self.fresh.path, text));
+        let mut pairs: BTreeMap<String, [&str; 2]> = BTreeMap::new();
+        for (side, file) in files.iter().enumerate() {
+            for (name, section) in layout::sections(file) {
+                pairs.entry(name).or_default()[side] = section;
+            }
+        }
+        Ok(pairs.into_iter().filter(|(_, [fresh, saved])| fresh != saved).map(|(name, _)| name).collect())
     }
 }

@@ -252,7 +252,7 @@ impl Program {
             self.as_opaque(*id)?.parent.filter(|parent| self.as_opaque(*parent).is_some())
         });
         let Some(root) = root.last().and_then(|root| self.as_opaque(root)) else {
-            return Gap::new("imports nest too deeply to follow", None);
+            return Gap::new(format!("imports nest past the limit of {}", super::DEPTH), None);
         };
         let reason = match (root.source, root.parent.and_then(|parent| self[parent].gap.clone())) {
             (_, Some(gap)) => return gap,

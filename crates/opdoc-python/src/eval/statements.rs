@@ -2,7 +2,7 @@
 
 use ruff_python_ast::Operator;
 
-use super::{Flow, Frame, Stop};
+use super::{DEPTH, Flow, Frame, STATEMENT_STEPS, Stop};
 use crate::Program;
 use crate::code::{Block, Expr, Name, Stmt, StmtKind, Try, each_statement};
 use crate::value::*;
@@ -37,7 +37,10 @@ impl Program {
             }
         });
         if matches!(stop, Stop::GiveUp) && statement.bound_name().is_none() {
-            self.leave_gap(frame.scope, "a statement is too long or too deeply nested to follow");
+            self.leave_gap(
+                frame.scope,
+                &format!("a statement is past the limit of {STATEMENT_STEPS} steps or {DEPTH} levels"),
+            );
         }
     }
 

@@ -7,7 +7,7 @@ use crate::pbtxt::schema::{ATTR_VALUE, LIST_VALUE};
 use crate::pbtxt::{self, Message, Value};
 use crate::{ArgDef, AttrDef, Dtype, did_you_mean};
 
-type Result<T> = std::result::Result<T, Diagnostic>;
+type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
 /// Each type of attr, with the field of an `AttrValue` that holds it.
 pub const ATTR_TYPES: [(&str, &str); 8] = [
@@ -137,13 +137,12 @@ impl<'a> Spec<'a> {
             return self.end(&hint).map(|()| None);
         }
         attr.at.default = self.span(self.rest);
-        let (default, skipped) = default_value(self.rest, field, is_list).ok_or_else(|| {
+        let (default, skipped) = default_value(self.rest, field, is_list).map_err(|limit| {
             let example = example_of(base);
             let example = if is_list { format!("[{example}]") } else { example.into() };
-            self.error(
-                format!("Could not parse default value '{}'; write it like `{example}`", self.rest),
-                self.rest,
-            )
+            let usual =
+                || format!("Could not parse default value '{}'; write it like `{example}`", self.rest);
+            self.error(limit.unwrap_or_else(usual), self.rest)
         })?;
         attr.default = Some(default);
         Ok(skipped.map(|word| {
@@ -268,13 +267,21 @@ pub fn is_name_part(character: char) -> bool {
     character.is_ascii_alphanumeric() || character == '_'
 }
 
-fn default_value<'a>(text: &'a str, field: &str, is_list: bool) -> Option<(Message, Option<&'a str>)> {
-    if !is_list {
-        return pbtxt::spec_value(text, &ATTR_VALUE, field);
+/// The value and the first word that was skipped, or else the limit that it is past, if that is the trouble.
+fn default_value<'a>(
+    text: &'a str,
+    field: &str,
+    is_list: bool,
+) -> Result<(Message, Option<&'a str>), Option<String>> {
+    if is_list && !(text.starts_with('[') && text.trim_end().ends_with(']')) {
+        return Err(None);
     }
-    let is_bracketed = text.starts_with('[') && text.trim_end().ends_with(']');
-    let (list, skipped) = pbtxt::spec_value(text, &LIST_VALUE, field).filter(|_| is_bracketed)?;
-    Some((Message::new(&ATTR_VALUE).with("list", [Value::Message(list)]), skipped))
+    let (value, skipped) = pbtxt::spec_value(text, if is_list { &LIST_VALUE } else { &ATTR_VALUE }, field)
+        .map_err(|error| (error.code == "limit").then_some(error.message))?;
+    Ok((
+        if is_list { Message::new(&ATTR_VALUE).with("list", [Value::Message(value)]) } else { value },
+        skipped,
+    ))
 }
 
 fn example_of(base: &str) -> &'static str {

@@ -83,7 +83,10 @@ impl Plan {
     ) -> Result<Option<Move<'a>>, String> {
         let name = op.def.name.as_str();
         let file_name = ApiDef::file_name(name);
-        if name.len() > NAME_BYTES || file_name.contains('%') {
+        if name.len() > NAME_BYTES {
+            return Err(format!("its name is past the limit of {NAME_BYTES} bytes for a file's name"));
+        }
+        if file_name.contains('%') {
             return Err("its name cannot be part of a file's name".into());
         }
         let path = paths::join(folder.path, &file_name);
@@ -94,9 +97,7 @@ impl Plan {
         check_readable(files, op)?;
         if is_missing {
             let text = ApiDef::docs_of(&op.def).text().into_string();
-            let mut written = Files::default();
-            let id = written.set(&path, text.as_str());
-            folder.add(&path, &TextFile::of(&written[id]));
+            folder.add(&path, &TextFile::of(&SourceFile::alone(&path, &*text)));
             if !folder.holds_docs_of(&op.def) {
                 return Err("its docs would not read back the same from an ApiDef file".into());
             }

@@ -56,13 +56,15 @@ pub fn entries(file: &SourceFile, kind: &'static Kind, mut take: impl FnMut(Entr
 /// The values of a field as an attr spec writes its default, and the first word that was skipped.
 ///
 /// TensorFlow reads these with a simpler parser, which passes over any word that it does not know.
-pub fn spec_value<'a>(text: &'a str, kind: &'static Kind, field: &str) -> Option<(Message, Option<&'a str>)> {
+pub fn spec_value<'a>(text: &'a str, kind: &'static Kind, field: &str) -> Result<(Message, Option<&'a str>)> {
     let mut parser = Parser::new(text, FileId::default(), true);
     let mut message = Message::new(kind);
-    parser.values(&mut message, kind.index_of(field), 0).ok()?;
-    parser.fields(&mut Message::new(&ANYTHING), None, 0).ok()?;
-    (parser.scan.peek().ok()?.is_none() && parser.scan.diagnostics.is_empty())
-        .then_some((message, parser.skipped))
+    parser.values(&mut message, kind.index_of(field), 0)?;
+    parser.fields(&mut Message::new(&ANYTHING), None, 0)?;
+    if parser.scan.peek()?.is_some() {
+        return Err(parser.scan.expected("the end"));
+    }
+    parser.scan.diagnostics.pop().map_or(Ok((message, parser.skipped)), Err)
 }
 
 struct Parser<'a> {
@@ -110,7 +112,8 @@ impl<'a> Parser<'a> {
         };
         let opening = self.scan.at..self.scan.at + 1;
         if depth > DEPTH {
-            return Err(self.scan.error(format!("messages nest deeper than the limit of {DEPTH}"), opening));
+            let message = format!("messages nest deeper than the limit of {DEPTH}");
+            return Err(Diagnostic::error("limit", message, self.scan.span(opening)));
         }
         self.scan.at += 1;
         self.fields(message, Some(closer), depth + 1)?;

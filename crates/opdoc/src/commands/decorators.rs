@@ -1,10 +1,9 @@
 use std::collections::BTreeSet;
-use std::fs::File;
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 use opdoc_protocol::convert::ConvertDecorators;
-use opdoc_source::{Content, Files, archive, limits, paths};
+use opdoc_source::{Content, Files, archive, paths};
 
 use crate::{Outcome, input, output};
 
@@ -87,9 +86,7 @@ fn mount_neighbours(files: &mut Files, script: &str) {
         if location.is_dir() && (is_package(&location) || words.contains(&*name)) {
             let _ = input::mount(files, &path);
         } else if matches!(paths::extension(&name), "py" | "pyi") && location.is_file() && path != script {
-            let read =
-                move || limits::read_file(File::open(&location).map_err(|error| error.to_string())?, 0);
-            files.set(&path, Content::Lazy(Box::new(read)));
+            files.set(&path, Content::Lazy(Box::new(move || input::read(&location))));
         }
     }
 }

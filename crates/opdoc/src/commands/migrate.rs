@@ -2,6 +2,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use opdoc_engine::review::counted;
 use opdoc_protocol::Severity;
 use opdoc_protocol::convert::{Migrate, Migration};
 use opdoc_source::{Files, parallel};
@@ -78,7 +79,6 @@ fn summary(migration: &Migration, is_written: bool) -> String {
     if migration.created.is_empty() && migration.edited.is_empty() {
         return "Nothing to change.".into();
     }
-    let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     let (files, docs) =
         (counted(migration.created.len(), "ApiDef file"), counted(migration.moved.len(), "doc"));
     let sources = counted(migration.edited.len(), "source");

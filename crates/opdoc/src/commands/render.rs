@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use opdoc_engine::Workspace;
+use opdoc_engine::review::counted;
 use opdoc_protocol::schemas::{self, OutOfDate, Render};
 use opdoc_protocol::{Severity, TextFile};
-use opdoc_source::{Content, Files, parallel};
+use opdoc_source::{SourceFile, parallel};
 
 use crate::output::{self, WriteMode};
 use crate::{Outcome, input, watch};
@@ -76,26 +77,14 @@ fn run_once(args: &Args) -> Result<Outcome> {
     if args.check {
         is_current = check(args, &mut workspace, rendered.files)?;
     } else if let Some(folder) = &args.out {
-        for file in rendered.files.iter().filter(|_| !args.operators.is_empty()) {
-            let saved = std::fs::read_to_string(folder.join(&file.path)).unwrap_or_default();
-            let differing = workspace.ask(OutOfDate { fresh: file.clone(), saved })?;
-            if let Some(other) = differing.iter().find(|name| !is_asked(args, name)) {
-                bail!(
-                    "{} also holds {other}, which this would remove; leave out --op, or name another folder",
-                    folder.join(&file.path).display()
-                );
-            }
+        if !args.operators.is_empty() {
+            rendered.files.iter().try_for_each(|file| refuse_to_shrink(&mut workspace, folder, file))?;
         }
         let write = |file: &TextFile| {
             output::write_file(&folder.join(&file.path), file.text.as_bytes(), WriteMode::Generated)
         };
         parallel::map(&rendered.files, write).into_iter().collect::<Result<()>>()?;
-        let count = rendered.files.len();
-        output::say(format_args!(
-            "wrote {count} file{} to {}",
-            if count == 1 { "" } else { "s" },
-            folder.display()
-        ));
+        output::say(format_args!("wrote {} to {}", counted(rendered.files.len(), "file"), folder.display()));
     } else {
         rendered.files.iter().try_for_each(|file| output::print(&file.text))?;
     }
@@ -103,6 +92,36 @@ fn run_once(args: &Args) -> Result<Outcome> {
         output::say("the docs are incomplete: see the errors above");
     }
     Ok(Outcome::clean_if(is_whole && is_current))
+}
+
+fn saved_text(path: &Path) -> Result<Option<String>> {
+    let shown = input::workspace_path(path);
+    match std::fs::read(path) {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(None),
+        Err(error) => bail!("cannot read {shown}: {error}"),
+        Ok(bytes) => {
+            let file = SourceFile::alone(&shown, bytes);
+            match file.fault() {
+                Some(fault) if file.text().is_empty() => bail!("{shown}: {}", fault.message),
+                _ => Ok(Some(file.text().into())),
+            }
+        }
+    }
+}
+
+/// Fails if the saved file holds an operator or a version that the fresh one lacks.
+fn refuse_to_shrink(workspace: &mut Workspace, folder: &Path, fresh: &TextFile) -> Result<()> {
+    let path = folder.join(&fresh.path);
+    let Some(saved) = saved_text(&path)? else { return Ok(()) };
+    // Beside an empty file, every section is out of date.
+    let empty = TextFile { path: fresh.path.clone(), text: String::new() };
+    let mut sections = |saved| workspace.ask(OutOfDate { fresh: empty.clone(), saved });
+    let kept = sections(fresh.text.clone())?;
+    if let Some(lost) = sections(saved)?.iter().find(|name| !kept.contains(name)) {
+        let path = path.display();
+        bail!("{path} also holds {lost}, which this would remove; leave out --op, or name another folder");
+    }
+    Ok(())
 }
 
 /// The folder that holds the saved docs.
@@ -137,20 +156,12 @@ fn check(args: &Args, workspace: &mut Workspace, fresh: Vec<TextFile>) -> Result
     for fresh in fresh {
         let path = folder.join(&fresh.path);
         let shown = input::workspace_path(&path);
-        let bytes = match std::fs::read(&path) {
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
-                report += &format!("{shown}: missing\n");
-                continue;
-            }
-            Err(error) => bail!("cannot read {shown}: {error}"),
-            Ok(bytes) => bytes,
+        let Some(saved) = saved_text(&path)? else {
+            report += &format!("{shown}: missing\n");
+            continue;
         };
         // Both go through the reader, so that a checkout's line ends make no difference.
-        let [saved, text] = [bytes, fresh.text.into_bytes()].map(|bytes| {
-            let mut files = Files::default();
-            let id = files.set("", Content::Bytes(bytes));
-            files[id].text().to_owned()
-        });
+        let text = SourceFile::alone("", fresh.text).text().to_owned();
         if saved == text {
             continue;
         }

@@ -6,8 +6,8 @@ use opdoc_protocol::Failure;
 use opdoc_protocol::review::{Compare, Comparison, SetOtherTree, Side, Source};
 use opdoc_protocol::schemas::OperatorId;
 use opdoc_protocol::workspace::AddFiles;
-use opdoc_schema::{Framework, Gap, Operator, Part, Registry};
-use opdoc_source::{Files, Language, Severity, SourceFile, Span, Unknown, paths};
+use opdoc_schema::{Framework, Operator, Registry};
+use opdoc_source::{Files, Language, Severity, SourceFile, Span, paths};
 
 use crate::{Ask, Workspace, locate, schemas};
 
@@ -34,23 +34,6 @@ fn releases(header: &SourceFile) -> Releases {
     Releases(entries.collect())
 }
 
-/// A syntax error in a registration, such as a dropped quote, can hide any declaration after it.
-fn with_doubts(mut registry: Arc<Registry>) -> Arc<Registry> {
-    let errors =
-        registry.diagnostics.iter().filter(|it| it.severity == Severity::Error && it.code == "syntax");
-    let errors: Vec<_> = errors.map(|it| Unknown::new(&it.message, it.span)).collect();
-    for unknown in errors {
-        let reads_it =
-            |it: &Operator| it.sources.iter().chain([&it.extent]).any(|it| it.contains(unknown.span));
-        for operator in Arc::make_mut(&mut registry).operators.iter_mut().filter(|it| reads_it(it)) {
-            let operator = Arc::make_mut(operator);
-            operator.gaps.push(Gap { part: Part::Anything, unknown: unknown.clone() });
-            operator.doubt_missing_doc();
-        }
-    }
-    registry
-}
-
 impl Tree {
     pub fn read(workspace: &mut Workspace, opset: Option<i64>) -> Result<Self, Failure> {
         Ok(Self::new(schemas::required_registry(workspace)?, workspace.files(), opset))
@@ -68,7 +51,7 @@ impl Tree {
         Self {
             breaks: breaks.filter(|(span, _)| is_schema_source(span)).collect(),
             releases: headers.map(|header| header.derived(releases)).next(),
-            registry: with_doubts(schemas::at_opset(&registry, opset)),
+            registry: schemas::at_opset(&registry, opset),
             files: files.clone(),
         }
     }
