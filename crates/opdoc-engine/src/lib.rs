@@ -47,3 +47,8 @@ pub fn each_query(visitor: &mut impl QueryVisitor) {
         pages::each_query(visitor);
     }
 }
+
+/// Compiles the reader that the guide shows.
+#[cfg(doctest)]
+#[doc = include_str!("../../../CONTRIBUTING.md")]
+struct Guide;

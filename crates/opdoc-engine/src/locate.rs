@@ -1,4 +1,4 @@
-//! From spans in bytes to the protocol's places. Offsets become UTF-16 here and nowhere else.
+//! From spans in bytes to the protocol's places. Those count in UTF-16, as editors do.
 
 use opdoc_protocol::{Edit, Fix, Origin, Place, Preview, Problem, Severity};
 use opdoc_source::{self as source, Diagnostic, Files, SourceFile, Span, Text};
