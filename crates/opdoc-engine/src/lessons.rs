@@ -5,6 +5,7 @@ use opdoc_protocol::coverage::CoverageReport;
 use opdoc_protocol::lessons::{Check, CheckStep, Lesson, ReadLesson};
 use opdoc_protocol::schemas::{ListOperators, OperatorId, PreviewOperator};
 use opdoc_protocol::workspace::Problems;
+use opdoc_source::SourceFile;
 
 use crate::{Ask, QueryVisitor, Workspace};
 
@@ -18,8 +19,12 @@ pub(crate) fn each_query(visitor: &mut impl QueryVisitor) {
 
 impl Ask for ReadLesson {
     fn answer(self, _: &mut Workspace) -> Result<Lesson, Failure> {
-        let text = self.text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-        let mut lesson: Lesson = toml::from_str(&text).map_err(|error| {
+        let file = SourceFile::alone("", self.text);
+        if let Some(fault) = file.fault() {
+            return Err(Failure::new(format!("the lesson has a fault: {}", fault.message)));
+        }
+        let text = file.text();
+        let mut lesson: Lesson = toml::from_str(text).map_err(|error| {
             let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
             Failure::new(format!(
                 "the lesson has a fault at line {}: {}",

@@ -25,9 +25,17 @@ fn a_step_holds_only_after_its_solution_however_the_lesson_was_saved() {
 }
 
 #[test]
+fn every_kind_of_line_end_gives_the_same_lesson() {
+    let read =
+        |end| Workspace::default().ask(ReadLesson { text: the_manuals_lesson().replace('\n', end) }).unwrap();
+    assert_eq!([read("\r\n"), read("\r")], [read("\n"), read("\n")]);
+}
+
+#[test]
 fn a_faulty_lesson_says_where() {
     for (old, new, message) in [
         ("summary", "sumary", "line 3: unknown field `sumary`"),
+        ("v", "v\0", "UTF-16"),
         ("version = 1", "version = 2", "of version 2"),
     ] {
         let failure = Workspace::default().ask(ReadLesson { text: the_manuals_lesson().replace(old, new) });

@@ -54,7 +54,9 @@ impl Language {
     pub fn detect(text: &str, named: Self) -> Self {
         let is_page = matches!(named, Self::Rst | Self::Markdown);
         let start = text.trim_start();
-        if start.starts_with('{') && start[1..].trim_start().starts_with('"') {
+        // A comment or a fence around JSON is a mistake to report, and not another language.
+        let is_wrapped = named == Self::Json && text.contains("\"operators\":");
+        if is_wrapped || start.starts_with('{') && start[1..].trim_start().starts_with('"') {
             return Self::Json;
         }
         let mut previous = "";
@@ -144,6 +146,7 @@ mod tests {
     fn quotations_do_not_count() {
         assert_eq!(Language::detect("\"\"\"\nTitle\n=====\n\"\"\"", Python), Python);
         assert_eq!(Language::detect("# Guide\n\n```\n#include <a>\n```", Markdown), Markdown);
+        assert_eq!(Language::detect("// Ours\n{\"operators\": []}", Json), Json);
         assert_eq!(Language::detect("import this module first.", Rst), Rst);
     }
 }
