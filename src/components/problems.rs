@@ -3,7 +3,7 @@ use opdoc_protocol::{Problem, Severity};
 use yew::prelude::*;
 
 use super::Page;
-use super::parts::{Icon, Kept, failure, fix_button, remark, with_code};
+use super::parts::{Icon, Kept, failure, file_name, fix_button, remark, with_code};
 use crate::session::{Session, combine};
 use crate::state::{Action, Dialog};
 
@@ -60,7 +60,7 @@ pub fn problem_row(session: &Session, problem: &Problem) -> Html {
         Severity::Note => (Icon::Note, "note"),
     };
     let place = &problem.place;
-    let name = place.file.rsplit('/').next().unwrap_or_default();
+    let name = file_name(&place.file);
     // What the readers say about an operator is an error or a note.
     let is_lint = problem.severity == Severity::Warning && problem.operator.is_some();
     let explain = || session.act(Action::SetDialog(Some(Dialog::Rule(problem.code.as_str().into()))));

@@ -2,7 +2,7 @@ use yew::prelude::*;
 
 use super::Page;
 use super::editor::Editor;
-use super::parts::{Icon, icon_button};
+use super::parts::{Icon, file_name, icon_button};
 use super::problems::Problems;
 use super::splitter::Splitter;
 use crate::state::{Action, Dialog, Pane};
@@ -16,8 +16,7 @@ pub fn SourcePane(page: &Page) -> Html {
     let dialog = |dialog| session.act(Action::SetDialog(Some(dialog)));
     let tab = |path: &str| {
         let is_open = state.work.open.as_deref() == Some(path);
-        let label =
-            if state.files().len() > MOST_TABS { path } else { path.rsplit('/').next().unwrap_or(path) };
+        let label = if state.files().len() > MOST_TABS { path } else { file_name(path) };
         html! {
             <button class="tab" title={path.to_string()} aria-current={is_open.then_some("true")} onclick={session.act(Action::OpenFile(path.into()))}>
                 { label }

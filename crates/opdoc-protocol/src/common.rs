@@ -93,3 +93,13 @@ pub enum ReportFormat {
     Markdown,
     Github,
 }
+
+/// "1 operator", "2 operators".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Whether anything among `problems` left a result incomplete.
+pub fn has_errors(problems: &[Problem]) -> bool {
+    problems.iter().any(|problem| problem.severity == Severity::Error)
+}

@@ -268,6 +268,13 @@ pub struct OperatorDiff {
     pub changes: Vec<Change>,
 }
 
+impl OperatorDiff {
+    /// The name with its domain, as in `ai.onnx.ml.Scaler`.
+    pub fn full_name(&self) -> String {
+        if self.domain.is_empty() { self.name.clone() } else { format!("{}.{}", self.domain, self.name) }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Change {
     pub kind: ChangeKind,

@@ -1,9 +1,10 @@
+use opdoc_protocol::counted;
 use opdoc_protocol::lessons::{Lesson, ReadLesson};
 use yew::prelude::*;
 
 use super::use_loaded;
 use crate::components::Page;
-use crate::components::parts::{Icon, count};
+use crate::components::parts::Icon;
 use crate::library;
 
 /// The tour and the gallery.
@@ -26,7 +27,7 @@ pub fn Library(page: &Page) -> Html {
                     if page.state.preferences.finished_lessons.contains(name) {
                         <small class="good">{ Icon::Check.html() }{ "Finished" }</small>
                     } else if !lesson.steps.is_empty() {
-                        <small>{ count(lesson.steps.len(), "step") }</small>
+                        <small>{ counted(lesson.steps.len(), "step") }</small>
                     }
                 </button>
             </li>

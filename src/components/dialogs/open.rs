@@ -1,7 +1,8 @@
+use opdoc_protocol::counted;
 use yew::prelude::*;
 
 use crate::components::Page;
-use crate::components::parts::{FilePicker, Icon, count, icon_button};
+use crate::components::parts::{FilePicker, Icon, icon_button};
 use crate::snapshot::{Snapshot, UNTITLED};
 use crate::store::{self, Saved};
 
@@ -19,7 +20,7 @@ pub fn Open(Page { session, .. }: &Page) -> Html {
         let Saved { id, saved_at, snapshot } = it.clone();
         let when = js_sys::Date::new(&saved_at.into()).to_locale_string("default", &Default::default());
         let detail =
-            format!("{} edited · {}", count(snapshot.project.edits.len(), "file"), String::from(when));
+            format!("{} edited · {}", counted(snapshot.project.edits.len(), "file"), String::from(when));
         let (is_doomed, title) = (doomed.as_ref() == Some(&id), snapshot.title().to_owned());
         let delete = {
             let (saved, doomed, id) = (saved.setter(), doomed.setter(), id.clone());

@@ -34,7 +34,7 @@ pub fn tool_button(icon: Icon, label: &'static str, onclick: Callback<MouseEvent
 
 /// A button that goes to a place in the source.
 pub fn place_link(session: &Session, place: &Place) -> Html {
-    let name = place.file.rsplit('/').next().unwrap_or_default();
+    let name = file_name(&place.file);
     html! {
         if !name.is_empty() {
             <button class="link place" title={place.file.clone()} onclick={session.act(Action::GoTo(place.clone()))}>
@@ -96,8 +96,9 @@ pub fn with_code(text: &str) -> Html {
     }
 }
 
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+/// The last part of a path.
+pub fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
 }
 
 pub fn typed_text(event: &InputEvent) -> String {
@@ -148,7 +149,7 @@ pub fn matches<'a, T>(entries: &'a [T], text: impl Fn(&T) -> &str, search: &str)
     let search = search.trim().to_lowercase();
     let rank = |entry: &'a T| {
         let text = text(entry).to_lowercase();
-        let name = text.rsplit('/').next().unwrap_or_default();
+        let name = file_name(&text);
         let rank = (name != search, !name.starts_with(&search), !name.contains(&search));
         search.split(' ').all(|word| text.contains(word)).then_some((rank, entry))
     };

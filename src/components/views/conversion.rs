@@ -5,7 +5,7 @@ use yew::prelude::*;
 use super::side_by_side;
 use crate::bridge;
 use crate::components::Page;
-use crate::components::parts::{CopyButton, Icon, Mark, place_link, remark};
+use crate::components::parts::{CopyButton, Icon, Mark, file_name, place_link, remark};
 use crate::components::problems::problem_row;
 
 /// A Python file with its decorators converted.
@@ -19,7 +19,7 @@ pub fn view(Page { session, .. }: &Page, path: &str, conversion: &Conversion) ->
     }
     let text = AttrValue::from(conversion.text.clone());
     let download = {
-        let (name, text) = (path.rsplit('/').next().unwrap_or(path).to_string(), text.clone());
+        let (name, text) = (file_name(path).to_string(), text.clone());
         move |_| bridge::download(&name, text.as_bytes())
     };
     let row = |decorator: &Decorator| {

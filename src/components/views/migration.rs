@@ -1,9 +1,10 @@
 use opdoc_protocol::convert::Migration;
+use opdoc_protocol::counted;
 use yew::prelude::*;
 
 use super::side_by_side;
 use crate::bridge;
-use crate::components::parts::{CopyButton, Icon, count, remark};
+use crate::components::parts::{CopyButton, Icon, remark};
 use crate::components::problems::problem_row;
 use crate::session::Session;
 
@@ -19,8 +20,8 @@ pub fn view(session: &Session, migration: &Migration) -> Html {
     };
     let summary = format!(
         "Moves the docs of {}, and creates {} in {}.",
-        count(migration.moved.len(), "op"),
-        count(migration.created.len(), "file"),
+        counted(migration.moved.len(), "op"),
+        counted(migration.created.len(), "file"),
         migration.api_defs
     );
     html! {
@@ -37,7 +38,7 @@ pub fn view(session: &Session, migration: &Migration) -> Html {
                 <ul class="rows">{ for migration.problems.iter().map(|problem| problem_row(session, problem)) }</ul>
                 { for migration.changes.iter().map(side_by_side::view) }
                 if total > migration.changes.len() {
-                    { remark(format!("And {} more, in the download.", count(total - migration.changes.len(), "file"))) }
+                    { remark(format!("And {} more, in the download.", counted(total - migration.changes.len(), "file"))) }
                 }
             </div>
         </>

@@ -24,6 +24,7 @@ pub fn Rendered(Page { session, state }: &Page) -> Html {
         move |link: String| session.dispatch(navigation::follow_link(&session.state(), &link))
     };
     html! {
+        // A key counts only within a list.
         <>
             <div {key} class="scroller sheet" tabindex="0">
                 <Prose {html} followed={navigation::followed_line(state)} on_line={go_to_line(session)} {on_link} />

@@ -4,13 +4,14 @@ mod coverage;
 mod diff;
 pub mod escape;
 mod lint;
+mod lint_report;
 
+use opdoc_protocol::counted;
 use opdoc_protocol::review::*;
 
-pub use crate::schemas::find;
 pub use diff::compare;
 pub(crate) use lint::findings;
-pub use lint::print_lint;
+pub use lint_report::print_lint;
 pub use opdoc_lint::{rule_named, rules_page};
 
 pub(crate) fn each_query(visitor: &mut impl crate::QueryVisitor) {
@@ -24,11 +25,6 @@ pub(crate) fn each_query(visitor: &mut impl crate::QueryVisitor) {
     visitor.visit::<SetOtherTree>();
     visitor.visit::<Compare>();
     visitor.visit::<PrintComparison>();
-}
-
-/// "1 operator", "2 operators".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 fn json(document: &impl serde::Serialize) -> String {

@@ -93,7 +93,7 @@ fn within_one_tree(args: &Args) -> Result<Comparison> {
     let registry = schemas::required_registry(&mut workspace)?;
     let [old, new] = match (&args.versions, &*args.operators) {
         (Some(versions), [typed]) => {
-            let (operator, _) = review::find(&registry, typed)?;
+            let (operator, _) = schemas::find(&registry, typed)?;
             let id = |version| OperatorId {
                 name: operator.name.clone(),
                 domain: operator.domain.clone(),
@@ -122,7 +122,7 @@ fn narrowed(args: &Args, mut comparison: Comparison, sides: &mut [Opened]) -> Re
     }
     let mut asked = Vec::new();
     for typed in &args.operators {
-        let found = registries.iter().rev().map(|registry| review::find(registry, typed)).reduce(Result::or);
+        let found = registries.iter().rev().map(|registry| schemas::find(registry, typed)).reduce(Result::or);
         asked.extend(found.transpose()?.map(|(operator, _)| (&operator.name, &operator.domain)));
     }
     let Comparison { added, removed, changed, unknown, .. } = &mut comparison;

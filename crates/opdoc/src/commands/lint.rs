@@ -6,9 +6,10 @@ use std::path::Path;
 
 use annotate_snippets::Renderer;
 use anyhow::{Result, bail};
-use opdoc_engine::review::{counted, print_lint, rules_page};
+use opdoc_engine::review::{print_lint, rules_page};
 use opdoc_engine::{Workspace, patch};
-use opdoc_protocol::Severity;
+use opdoc_protocol::counted;
+use opdoc_protocol::has_errors;
 use opdoc_protocol::review::{Lint, LintReport, ListRules};
 use opdoc_protocol::workspace::FixedFiles;
 use opdoc_source::Content;
@@ -120,7 +121,7 @@ fn run_once(args: &Args) -> Result<Outcome> {
         output::say(format_args!("Fixed {} in {}.", counted(count, "finding"), counted(fixed.len(), "file")));
     }
     print(&workspace, &report, args.format)?;
-    let is_whole = report.problems.iter().all(|problem| problem.severity != Severity::Error);
+    let is_whole = !has_errors(&report.problems);
     Ok(Outcome::clean_if(is_whole && report.findings.is_empty()))
 }
 

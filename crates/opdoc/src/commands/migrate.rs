@@ -2,9 +2,9 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use opdoc_engine::review::counted;
-use opdoc_protocol::Severity;
 use opdoc_protocol::convert::{Migrate, Migration};
+use opdoc_protocol::counted;
+use opdoc_protocol::has_errors;
 use opdoc_source::{Files, parallel};
 
 use crate::output::{self, WriteMode};
@@ -50,7 +50,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
         output::print(&migration.patch)?;
     }
     output::say(summary(&migration, args.write));
-    Ok(Outcome::clean_if(migration.problems.iter().all(|problem| problem.severity != Severity::Error)))
+    Ok(Outcome::clean_if(!has_errors(&migration.problems)))
 }
 
 /// No source loses a doc before every new file is on disk.

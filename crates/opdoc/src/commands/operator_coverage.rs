@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow};
 use clap::ValueEnum;
-use opdoc_protocol::Severity;
+use opdoc_protocol::has_errors;
 use opdoc_protocol::review::{OperatorCoverage, PrintOperatorCoverage, TestCoverage};
 use opdoc_source::{Files, Language};
 
@@ -27,9 +27,7 @@ pub fn run(schemas: &[String], docs: &[String], format: &str, options: &input::O
         let registry = opdoc_engine::schemas::registry(&mut workspace)?;
         let ml = registry.operators.iter().all(|operator| operator.domain == "ai.onnx.ml");
         output::print(workspace.ask(TestCoverage { ml })?)?;
-        return Ok(Outcome::clean_if(
-            report.problems.iter().all(|problem| problem.severity != Severity::Error),
-        ));
+        return Ok(Outcome::clean_if(!has_errors(&report.problems)));
     }
     let format = output::Format::from_str(format, false).map_err(|why| anyhow!(why))?.into();
     let passed = report.passed;

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use opdoc_engine::Workspace;
-use opdoc_engine::review::counted;
+use opdoc_protocol::TextFile;
+use opdoc_protocol::counted;
+use opdoc_protocol::has_errors;
 use opdoc_protocol::schemas::{self, OutOfDate, Render};
-use opdoc_protocol::{Severity, TextFile};
 use opdoc_source::{SourceFile, parallel};
 
 use crate::output::{self, WriteMode};
@@ -70,8 +71,7 @@ fn run_once(args: &Args) -> Result<Outcome> {
     let main_only = args.out.is_none() && !args.check;
     let rendered = workspace.ask(Render { format, operators, opset: args.opset, main_only })?;
     output::report(workspace.files(), &rendered.problems);
-    let is_whole =
-        rendered.unresolved.is_empty() && rendered.problems.iter().all(|it| it.severity != Severity::Error);
+    let is_whole = rendered.unresolved.is_empty() && !has_errors(&rendered.problems);
 
     let mut is_current = true;
     if args.check {

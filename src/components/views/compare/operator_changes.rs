@@ -10,7 +10,7 @@ use crate::state::Compared;
 pub fn view(session: &Session, Compared { comparison, markdown, coverage }: &Compared) -> Html {
     let whole = |mark: Mark, word: &'static str, operators: &[OperatorDiff]| {
         let row = |it: &OperatorDiff| {
-            mark.row(html! { <><code>{ name(it) }</code>{ " " }<small>{ word }</small>{ flag(it.breaking, "breaking") }</> }, place_link(session, &it.place))
+            mark.row(html! { <><code>{ it.full_name() }</code>{ " " }<small>{ word }</small>{ flag(it.breaking, "breaking") }</> }, place_link(session, &it.place))
         };
         html! { <ul class="diff">{ for operators.iter().map(row) }</ul> }
     };
@@ -24,7 +24,7 @@ pub fn view(session: &Session, Compared { comparison, markdown, coverage }: &Com
             { whole(Mark::Added, "added", &comparison.added) }
             { whole(Mark::Removed, "removed", &comparison.removed) }
             for operator in comparison.changed.iter().chain(&comparison.unknown) {
-                <h2 class="heading">{ name(operator) }</h2>
+                <h2 class="heading">{ operator.full_name() }</h2>
                 <ul class="diff">{ for operator.changes.iter().map(|it| change_row(session, it)) }</ul>
             }
             if !coverage.introduced.is_empty() {
@@ -37,10 +37,6 @@ pub fn view(session: &Session, Compared { comparison, markdown, coverage }: &Com
             }
         </>
     }
-}
-
-fn name(operator: &OperatorDiff) -> String {
-    format!("{}.{}", operator.domain, operator.name).trim_start_matches('.').into()
 }
 
 fn flag(is_set: bool, text: &'static str) -> Html {

@@ -1,5 +1,6 @@
 //! What operators' docs lack.
 
+mod drift;
 mod headings;
 mod pages;
 mod print;
@@ -8,11 +9,12 @@ mod tests_page;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use opdoc_protocol::has_errors;
 use opdoc_protocol::review::{
     OperatorChanges, OperatorCoverage, OperatorCoverageChanges, OperatorCoverageReport,
     OperatorCoverageSettings, OperatorItem, OperatorItemKind as Kind, Share,
 };
-use opdoc_protocol::{FORMAT_VERSION, Failure, Severity};
+use opdoc_protocol::{FORMAT_VERSION, Failure};
 use opdoc_schema::{Framework, Known, Operator, Part, Registry};
 use opdoc_source::{Files, Span, Text};
 use rustc_hash::FxHashSet;
@@ -208,8 +210,8 @@ impl Tally<'_> {
                 false => format!("{} {}", items.len(), title.to_lowercase()),
             })
             .collect();
-        report.passed = counts.len() == usize::from(!report.unknown.is_empty())
-            && report.problems.iter().all(|problem| problem.severity != Severity::Error);
+        report.passed =
+            counts.len() == usize::from(!report.unknown.is_empty()) && !has_errors(&report.problems);
         report.summary =
             format!("{} of {} documented", report.documented.len(), counted(operators.len(), "operator"));
         if !counts.is_empty() {

@@ -4,7 +4,7 @@ use opdoc_protocol::review::{Action, Change, ChangeKind};
 use opdoc_schema::{Known, Operator};
 use opdoc_source::{Span, Text};
 
-use super::side::Tree;
+use super::tree::Tree;
 use super::words;
 use crate::locate;
 

@@ -5,6 +5,7 @@ mod operator;
 mod parameters;
 mod print;
 mod side;
+mod tree;
 mod types;
 mod words;
 
@@ -17,7 +18,7 @@ use opdoc_schema::Operator;
 use opdoc_source::parallel;
 
 use self::log::{Entry, Log};
-use self::side::Tree;
+use self::tree::Tree;
 use super::counted;
 use crate::{Workspace, locate};
 

@@ -30,10 +30,6 @@ impl Ask for PrintComparison {
     }
 }
 
-fn full_name(diff: &OperatorDiff) -> String {
-    if diff.domain.is_empty() { diff.name.clone() } else { format!("{}.{}", diff.domain, diff.name) }
-}
-
 /// The versions that a change lies between, as a prefix to its message.
 fn versions(change: &Change) -> String {
     match (change.old_version, change.new_version) {
@@ -77,7 +73,7 @@ fn text(comparison: &Comparison) -> String {
     for (sign, diffs) in [('+', added), ('-', removed), ('~', changed), ('?', unknown)] {
         for diff in diffs {
             let mark = if diff.breaking && diff.changes.is_empty() { " [breaking]" } else { "" };
-            lines.push(format!("{sign} {}{mark}  {}:{}", full_name(diff), diff.place.file, diff.place.line));
+            lines.push(format!("{sign} {}{mark}  {}:{}", diff.full_name(), diff.place.file, diff.place.line));
             for change in &diff.changes {
                 lines.push(format!("    {}", sentence(change)));
                 if !change.words.is_empty() {
@@ -114,7 +110,7 @@ fn bullet(change: &Change) -> String {
 /// What matters most comes first, since the end may be cut: breaks, names, signatures and then wording.
 fn markdown(comparison: &Comparison) -> String {
     let Comparison { added, removed, changed, unknown, summary, .. } = comparison;
-    let name = |diff: &OperatorDiff| cell(&format!("`{}`", full_name(diff)));
+    let name = |diff: &OperatorDiff| cell(&format!("`{}`", diff.full_name()));
     let named =
         |diffs: &[OperatorDiff]| diffs.iter().map(|diff| format!("- {}\n", name(diff))).collect::<Vec<_>>();
     let listed = |diffs: &[OperatorDiff], is_wanted: &dyn Fn(&Change) -> bool| -> Vec<String> {
@@ -183,7 +179,7 @@ fn annotations(comparison: &Comparison) -> String {
     }
     notes.extend(added.iter().map(|it| (Severity::Note, it, "is new".to_owned(), &it.place)));
     let lines = notes.iter().map(|(severity, diff, message, place)| {
-        github::annotation(*severity, "opdoc diff", &format!("{}: {message}", full_name(diff)), place)
+        github::annotation(*severity, "opdoc diff", &format!("{}: {message}", diff.full_name()), place)
     });
     lines.chain([format!("{summary}.\n")]).collect()
 }
