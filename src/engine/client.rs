@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use opdoc_protocol::review::SetOtherTree;
-use opdoc_protocol::workspace::{AddFiles, Detected, MarkOriginal, RemoveFile, SetText};
+use opdoc_protocol::workspace::{AddFiles, Detected, MarkOriginal, RemoveFile, SetText, SpliceText};
 use opdoc_protocol::{Failure, Query};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
@@ -95,12 +95,17 @@ impl Client {
         if self.loaded_in.replace(generation) != generation {
             self.load(&project);
         }
-        for (path, text) in self.mirror.borrow_mut().catch_up(&project) {
-            let Some(text) = text else {
+        for update in self.mirror.borrow_mut().catch_up(&project) {
+            let (splice, path) = (update.splice(), update.path);
+            let Some(text) = update.text else {
                 drop(self.send(&RemoveFile { path }));
                 continue;
             };
-            let outcome = self.send(&SetText { path: path.clone(), text: text.to_string() });
+            let (name, query) = match splice {
+                Some(splice) => (SpliceText::NAME, to_js(&splice)),
+                None => (SetText::NAME, to_js(&SetText { path: path.clone(), text: text.to_string() })),
+            };
+            let outcome = supervisor::send(self.workspace, name, query);
             let on_news = self.on_news.clone();
             spawn_local(async move {
                 if let Outcome::Answered(answer) = outcome.await

@@ -13,7 +13,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use super::Session;
 use crate::engine::{self, Client};
 use crate::snapshot::{Snapshot, View};
-use crate::state::{Action, Notice, Offer, Progress};
+use crate::state::{Action, Answer, Notice, Offer, Progress, Question};
 use crate::{Options, bridge, library, link, store};
 
 const EMBEDDED_TITLE: &str = "Embedded example";
@@ -153,12 +153,13 @@ impl Session {
         let uploads = self.fetch_uploads(&mut snapshot.project.uploads).await;
         let is_whole = uploads.len() == wanted;
         let client = Client::new(snapshot.project.clone(), uploads, self.weakly(Self::hear));
+        let mut files = None;
         if !snapshot.project.uploads.is_empty() {
             self.report(format!("Opening {}…", snapshot.title()), None);
             engine::use_full_engine();
             let listed = client.ask(ListFiles {}).await;
             self.dispatch(Action::SetProgress(None));
-            listed?;
+            files = Some(listed?);
         }
         if self.openings.get() != opening {
             return Ok(());
@@ -170,6 +171,9 @@ impl Session {
         self.uploads.borrow_mut().retain(|key, _| is_needed(key));
         self.client.replace(Rc::new(client));
         self.dispatch(Action::OpenProject(snapshot.into()));
+        if let Some(files) = files {
+            self.take_as_asked(Question::Files, Answer::Files(files.into()));
+        }
         self.keep(id.as_deref());
         if !is_whole {
             let text =

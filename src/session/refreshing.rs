@@ -67,6 +67,13 @@ impl Session {
         }
     }
 
+    /// Takes an answer that is at hand, so that its question is not asked again.
+    pub(super) fn take_as_asked(&self, question: Question, answer: Answer) {
+        let revision = question.revision(&self.state());
+        self.refresher.asked.borrow_mut().push((question.clone(), revision));
+        self.dispatch(Action::Answered { question: question.into(), revision, answer });
+    }
+
     fn ask_all(&self) {
         if self.refresher.is_running.replace(true) {
             return;
@@ -87,11 +94,12 @@ impl Session {
     /// The first question that has not been asked of these files, which is then taken as asked.
     fn next_question(&self) -> Option<(Question, u32)> {
         let (state, mut asked) = (self.state(), self.refresher.asked.borrow_mut());
-        let is_typing = self.refresher.pause.borrow().is_some();
+        // What a dialog asks should not queue behind the panes that it covers.
+        let is_busy = self.refresher.pause.borrow().is_some() || state.dialog.is_some();
         let questions = state.questions();
         // What was asked and is no longer wanted may have had its answer dropped.
         asked.retain(|(old, _)| questions.iter().any(|(new, _)| discriminant(old) == discriminant(new)));
-        let due = questions.into_iter().filter(|(_, urgency)| *urgency == Urgency::Now || !is_typing);
+        let due = questions.into_iter().filter(|(_, urgency)| *urgency == Urgency::Now || !is_busy);
         let mut dated = due.map(|(question, _)| (question.clone(), question.revision(&state)));
         let next = dated.find(|next| !asked.contains(next))?;
         asked.retain(|(old, _)| discriminant(old) != discriminant(&next.0));

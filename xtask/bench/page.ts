@@ -35,31 +35,30 @@ async function newPage(): Promise<Page> {
   return page;
 }
 
-/** Picks `input`, and gives the times of the pick and of the first preview. */
-async function open(page: Page, input: string): Promise<[number, number]> {
-  const [chooser] = await Promise.all([
-    page.waitForEvent("filechooser"),
-    page.getByText("Add files").click(),
-  ]);
+/** Picks `input` and presses `buttons` once it shows. Gives the times of the pick and of the first preview. */
+async function open(page: Page, input: string, buttons: string[] = []): Promise<[number, number]> {
+  const choosing = page.waitForEvent("filechooser");
+  await page.getByText("Add files").click();
   await page.evaluate(() => probe.idle());
-  const shown = await page.evaluateHandle(() => ({ at: probe.nextMeasure("opdoc:open-to-preview") }));
-  await chooser.setFiles(input);
+  const shown = await page.evaluateHandle((names) => {
+    const at = probe.nextMeasure("opdoc:open-to-preview").then(async (shownAt) => {
+      for (const name of names) await probe.press(name);
+      return shownAt;
+    });
+    return { at };
+  }, buttons);
+  await (await choosing).setFiles(input);
   return shown.evaluate(async ({ at }): Promise<[number, number]> => [probe.actedAt, await at]);
-}
-
-/** Without the checks and waits of a real click, which would be timed too. */
-function press(page: Page, name: string): Promise<void> {
-  return page.getByRole("button", { name, exact: true }).first().dispatchEvent("click");
 }
 
 async function timeView({ view, input, old }: ViewPlan): Promise<number> {
   const page = await newPage();
-  const [pickedAt, shownAt] = await open(page, input);
+  const saved = await page.evaluateHandle(() => ({ at: probe.nextDownload() }));
+  const buttons = { Preview: [], Download: ["Download", "All as a zip"] }[view] ?? [view];
+  const [pickedAt, shownAt] = await open(page, input, buttons);
   let endedAt = shownAt;
-  if (view !== "Preview") await press(page, view);
   if (view === "Download") {
-    await Promise.all([page.waitForEvent("download"), press(page, "All as a zip")]);
-    endedAt = await page.evaluate(() => performance.now());
+    endedAt = await saved.evaluate(({ at }) => at);
   } else if (view !== "Preview") {
     if (old) {
       await page.getByLabel("What to compare").selectOption("Another tree");
@@ -102,7 +101,7 @@ async function timeTyping(plan: TypingPlan): Promise<object> {
   await page.evaluate(() => probe.idle());
   await placeCursor(page, plan);
   const measure = `opdoc:keystroke-to-${plan.view.toLowerCase()}`;
-  if (plan.view !== "Preview") await press(page, plan.view);
+  if (plan.view !== "Preview") await page.evaluate((name) => probe.press(name), plan.view);
 
   const times: number[] = [];
   let bytesBefore = 0;

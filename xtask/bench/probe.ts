@@ -5,6 +5,10 @@ export interface Probe {
   actedAt: number;
   /** When the page's measure `name` next ends. */
   nextMeasure(name: string): Promise<number>;
+  /** Clicks a button as soon as it is there. A search from outside the page would take longer than the job. */
+  press(name: string): Promise<void>;
+  /** When the page next hands the browser a file to save. */
+  nextDownload(): Promise<number>;
   /** Waits until the engine has been left with nothing to do. */
   idle(): Promise<void>;
   /** When `region` last changed, once the engine is idle. */
@@ -20,6 +24,7 @@ export function installProbe(): void {
   // Longer than the pause after which the page asks its less urgent questions.
   const QUIET_MS = 400;
   const changedAt = new Map<string | null, number>();
+  const onChange: ((value?: undefined) => void)[] = [];
   let [unanswered, busyAt] = [0, 0];
 
   globalThis.Worker = class extends Worker {
@@ -45,6 +50,7 @@ export function installProbe(): void {
       );
       changedAt.set(section?.ariaLabel ?? null, performance.now());
     }
+    for (const changed of onChange.splice(0)) changed();
   }).observe(document, { subtree: true, childList: true, characterData: true });
 
   for (const type of ["change", "keydown"]) {
@@ -63,6 +69,22 @@ export function installProbe(): void {
             resolve(entry.startTime + entry.duration);
           }
         }).observe({ type: "measure" });
+      }),
+    async press(name) {
+      const find = (): HTMLElement | undefined =>
+        [...document.querySelectorAll("button")].find((button) => button.textContent === name);
+      while (!find()) {
+        await new Promise((changed) => onChange.push(changed));
+      }
+      find()?.click();
+    },
+    nextDownload: () =>
+      new Promise((resolve) => {
+        const click = HTMLAnchorElement.prototype.click;
+        HTMLAnchorElement.prototype.click = function (): void {
+          click.call(this);
+          resolve(performance.now());
+        };
       }),
     async idle() {
       do await new Promise((resolve) => setTimeout(resolve, QUIET_MS));

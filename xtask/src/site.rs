@@ -83,7 +83,7 @@ fn build_engine(sh: &Shell, profile: Profile, engine: &Engine, site: &Path) -> R
             .run()?;
         if profile == Profile::Optimised {
             let module = bound.join(format!("{name}_bg.wasm"));
-            let features = ["--enable-bulk-memory", "--enable-nontrapping-float-to-int"];
+            let features = ["--enable-simd", "--enable-bulk-memory", "--enable-nontrapping-float-to-int"];
             // Inlining makes the module smaller, but its compressed form larger.
             let skip = "--skip-pass=inlining-optimizing";
             cmd!(

@@ -75,8 +75,8 @@ pub fn find(files: &Files) -> Result<Arc<Settings>, Failure> {
         })
         .map(|file| (file.path().matches('/').count(), file))
         .collect();
-    let top = files.iter().map(|file| file.path().matches('/').count()).min().unwrap_or(0);
-    candidates.retain(|(depth, _)| *depth <= top + 1);
+    let top = std::cell::LazyCell::new(|| files.iter().map(|file| file.path().matches('/').count()).min());
+    candidates.retain(|(depth, _)| *depth <= 1 || *depth <= top.unwrap_or(0) + 1);
     candidates.order_by_key(|(depth, _)| *depth);
     let found = candidates.into_iter().find_map(|(_, file)| parse(file).transpose());
     Ok(Arc::new(found.transpose()?.unwrap_or_default()))

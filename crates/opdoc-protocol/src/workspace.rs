@@ -25,6 +25,16 @@ pub struct SetText {
 }
 query!("setText": SetText => Detected);
 
+/// [`SetText`] for a text that differs from the file's last only between two byte offsets.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SpliceText {
+    pub path: String,
+    pub start: usize,
+    pub end: usize,
+    pub text: String,
+}
+query!("spliceText": SpliceText => Detected);
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Detected {
     pub language: Language,

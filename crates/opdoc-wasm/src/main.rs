@@ -39,6 +39,7 @@ impl Workspace {
 fn each_query(visitor: &mut impl QueryVisitor) {
     use opdoc_protocol::{lessons, review, schemas, workspace};
     visitor.visit::<workspace::SetText>();
+    visitor.visit::<workspace::SpliceText>();
     visitor.visit::<workspace::RemoveFile>();
     visitor.visit::<workspace::MarkOriginal>();
     visitor.visit::<workspace::ListFiles>();

@@ -15,9 +15,10 @@ use crate::unit::{Declaration, DeclarationKind};
 use crate::{Evaluation, limits};
 
 impl<'p> Evaluator<'p> {
-    /// Runs the code that holds these uses of registration macros.
+    /// Runs the code that holds these uses of registration macros. Given them all, it also reports what was missed.
     pub fn run(&mut self, markers: &[usize]) -> Evaluation {
         let unit = self.root;
+        let is_whole_file = markers.len() == unit.markers.len();
         let holds_marker = |tokens: &Range<usize>| {
             markers.get(markers.partition_point(|at| *at < tokens.start)).is_some_and(|at| *at < tokens.end)
         };
@@ -53,7 +54,7 @@ impl<'p> Evaluator<'p> {
                 continue;
             } else if holds_marker(&declaration.tokens) || calls_any(&names, declaration) {
                 self.job(Found { unit, declaration }, &mut evaluation);
-            } else if declaration.kind == DeclarationKind::Statement {
+            } else if declaration.kind == DeclarationKind::Statement && is_whole_file {
                 self.suspect_wrapper(declaration);
             }
         }
@@ -78,7 +79,9 @@ impl<'p> Evaluator<'p> {
                 }
             }
         }
-        self.suspect_named_builders();
+        if is_whole_file {
+            self.suspect_named_builders();
+        }
         evaluation.lost = std::mem::take(&mut self.lost);
         evaluation.lost.dedup();
         evaluation

@@ -12,6 +12,7 @@ use crate::{Ask, QueryVisitor, Workspace};
 
 pub(crate) fn each_query(visitor: &mut impl QueryVisitor) {
     visitor.visit::<SetText>();
+    visitor.visit::<SpliceText>();
     visitor.visit::<AddFiles>();
     visitor.visit::<WorthReading>();
     visitor.visit::<RemoveFile>();
@@ -48,6 +49,17 @@ impl Ask for SetText {
         let better_path = Some(format!("{stem}.{}", found.extension()));
         let better_path = better_path.filter(|path| is_misnamed && files.find(path).is_none());
         Ok(Detected { language: language(found), better_path })
+    }
+}
+
+impl Ask for SpliceText {
+    fn answer(self, workspace: &mut Workspace) -> Result<Detected, Failure> {
+        let file = workspace.file(&self.path)?;
+        let kept = file.bytes().get(..self.start).zip(file.bytes().get(self.end..));
+        let text =
+            kept.and_then(|(head, tail)| String::from_utf8([head, self.text.as_bytes(), tail].concat()).ok());
+        let text = text.ok_or_else(|| Failure::new(format!("this edit does not fit `{}`", self.path)))?;
+        workspace.ask(SetText { path: self.path, text })
     }
 }
 
