@@ -70,11 +70,12 @@ async function timeView({ view, input, old }: ViewPlan): Promise<number> {
   return endedAt - pickedAt;
 }
 
-/** The size of the engine's memory. Starting a module that has already started returns its exports. */
-function workerBytes(page: Page): Promise<number> {
+/** The size of the engine's memory, and the part in use. Starting a started module returns its exports. */
+async function workerBytes(page: Page): Promise<[number, number] | undefined> {
+  await page.evaluate(() => probe.idle());
   const engine = JSON.stringify(`${site.url}engine-full.js`);
-  const size = `import(${engine}).then((it) => it.default()).then((it) => it.memory.buffer.byteLength)`;
-  return page.workers().at(-1)?.evaluate<number>(size) ?? Promise.reject(new Error("there is no worker"));
+  const sizes = "[(await it.default()).memory.buffer.byteLength, it.bytesInUse()]";
+  return page.workers().at(-1)?.evaluate<[number, number]>(`import(${engine}).then(async (it) => ${sizes})`);
 }
 
 async function placeCursor(page: Page, { file, after }: TypingPlan): Promise<void> {
@@ -104,7 +105,7 @@ async function timeTyping(plan: TypingPlan): Promise<object> {
   if (plan.view !== "Preview") await page.evaluate((name) => probe.press(name), plan.view);
 
   const times: number[] = [];
-  let bytesBefore = 0;
+  let bytesBefore: [number, number] | undefined;
   for (let index = 0; index < WARM_UP_KEYSTROKES + plan.keystrokes; index++) {
     // What the page leaves for a pause in the typing gets its turn too.
     if (index % 100 === WARM_UP_KEYSTROKES) await page.evaluate(() => probe.idle());

@@ -1,5 +1,8 @@
 //! The engine in WebAssembly, for workers and Node.js.
 
+#[cfg(target_family = "wasm")]
+mod memory;
+
 #[cfg(feature = "python")]
 use opdoc_engine::each_query;
 use opdoc_engine::{Ask, QueryVisitor};

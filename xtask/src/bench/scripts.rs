@@ -28,9 +28,9 @@ pub struct Typing {
     pub keystrokes: u32,
     pub median: f64,
     pub percentile_95: f64,
-    /// The worker's WebAssembly memory, once the typing is under way and at its end.
-    pub bytes_before: f64,
-    pub bytes_after: f64,
+    /// The worker's WebAssembly memory and the part in use, once the typing is under way and at its end.
+    pub bytes_before: [f64; 2],
+    pub bytes_after: [f64; 2],
 }
 
 #[derive(Deserialize)]

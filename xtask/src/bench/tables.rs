@@ -91,10 +91,12 @@ fn by_size(timed: &[Timed], through: fn(&Timed) -> Option<&str>) -> Option<Strin
 
 fn keystrokes(results: &Results) -> Option<String> {
     let rows = results.typing.iter().map(|it| {
-        let memory = format!("{} to {}", bytes(it.bytes_before), bytes(it.bytes_after));
-        [it.name.clone(), it.keystrokes.to_string(), time(it.median), time(it.percentile_95), memory]
+        let memory = format!("{} to {}", bytes(it.bytes_before[0]), bytes(it.bytes_after[0]));
+        let in_use =
+            format!("{}, then {:+} bytes", bytes(it.bytes_before[1]), it.bytes_after[1] - it.bytes_before[1]);
+        [it.name.clone(), it.keystrokes.to_string(), time(it.median), time(it.percentile_95), memory, in_use]
     });
-    table(["Typing in", "Keystrokes", "Median", "95th percentile", "Worker's memory"], rows)
+    table(["Typing in", "Keystrokes", "Median", "95th percentile", "Worker's memory", "In use"], rows)
 }
 
 fn downloads(results: &Results) -> Option<String> {
@@ -188,7 +190,7 @@ fn goals(results: &Results) -> Vec<[String; 4]> {
         goals.at_most(&measure, goal, time, typing.map(|it| it.percentile_95));
     }
     let long = results.typing.iter().filter(|it| it.keystrokes >= 1000);
-    let grown = long.map(|it| it.bytes_after - it.bytes_before);
+    let grown = long.map(|it| it.bytes_after[0] - it.bytes_before[0]);
     goals.at_most("Growth of the worker's memory over a thousand edits", 0.0, bytes, grown);
     let downloads = || results.downloads.iter();
     goals.at_most(
