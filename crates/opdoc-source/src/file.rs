@@ -39,7 +39,7 @@ pub struct SourceFile {
     is_test: bool,
     content: Mutex<Option<Content>>,
     decoded: OnceLock<Decoded>,
-    lines: OnceLock<Vec<LineStart>>,
+    marks: OnceLock<Vec<Mark>>,
     derived: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
 }
 
@@ -51,10 +51,23 @@ struct Decoded {
     fault: Option<(String, Range<usize>)>,
 }
 
+/// A byte offset whose position is known: the start of each line, and a place every so often within a long one.
 #[derive(Clone, Copy)]
-struct LineStart {
+struct Mark {
     byte: u32,
-    utf16: u32,
+    position: Position,
+}
+
+impl Mark {
+    const SPACING: usize = 1024;
+
+    /// The mark for a later offset on the same line.
+    fn moved_to(self, text: &str, byte: usize) -> Self {
+        let (passed, mut position) = (&text[self.byte as usize..byte], self.position);
+        position.column += passed.chars().count() as u32;
+        position.utf16 += utf16_len(passed);
+        Self { byte: byte as u32, position }
+    }
 }
 
 impl SourceFile {
@@ -72,7 +85,7 @@ impl SourceFile {
             is_test,
             content: Mutex::new(Some(content)),
             decoded: OnceLock::new(),
-            lines: OnceLock::new(),
+            marks: OnceLock::new(),
             derived: Mutex::default(),
         }
     }
@@ -147,42 +160,51 @@ impl SourceFile {
 
     /// The line, from 1, that holds a byte offset.
     pub fn line(&self, offset: u32) -> u32 {
-        self.lines().partition_point(|line| line.byte <= offset) as u32
+        self.mark_before(offset).position.line
     }
 
     pub fn position(&self, offset: u32) -> Position {
         let text = self.text();
-        let offset = text.floor_char_boundary(offset as usize);
-        let line = self.line(offset as u32);
-        let start = self.lines()[line as usize - 1];
-        let before = &text[start.byte as usize..offset];
-        Position { line, column: before.chars().count() as u32 + 1, utf16: start.utf16 + utf16_len(before) }
+        self.mark_before(offset).moved_to(text, text.floor_char_boundary(offset as usize)).position
     }
 
     /// The byte offset of an editor's UTF-16 offset.
     pub fn offset_of_utf16(&self, utf16: u32) -> u32 {
-        let lines = self.lines();
-        let mut at = lines[lines.partition_point(|line| line.utf16 <= utf16) - 1];
-        for character in self.text()[at.byte as usize..].chars() {
-            if at.utf16 >= utf16 {
+        let marks = self.marks();
+        let Mark { mut byte, mut position } =
+            marks[marks.partition_point(|it| it.position.utf16 <= utf16) - 1];
+        for character in self.text()[byte as usize..].chars() {
+            if position.utf16 >= utf16 {
                 break;
             }
-            at.byte += character.len_utf8() as u32;
-            at.utf16 += character.len_utf16() as u32;
+            byte += character.len_utf8() as u32;
+            position.utf16 += character.len_utf16() as u32;
         }
-        at.byte
+        byte
     }
 
-    fn lines(&self) -> &[LineStart] {
-        self.lines.get_or_init(|| {
-            let text = self.text();
-            let mut last = LineStart { byte: 0, utf16: 0 };
-            let later = memchr::memchr_iter(b'\n', text.as_bytes()).map(|newline| {
-                let line = &text[last.byte as usize..=newline];
-                last = LineStart { byte: newline as u32 + 1, utf16: last.utf16 + utf16_len(line) };
-                last
-            });
-            std::iter::once(LineStart { byte: 0, utf16: 0 }).chain(later).collect()
+    fn mark_before(&self, offset: u32) -> Mark {
+        let marks = self.marks();
+        marks[marks.partition_point(|mark| mark.byte <= offset) - 1]
+    }
+
+    fn marks(&self) -> &[Mark] {
+        self.marks.get_or_init(|| {
+            let (text, mut marks) = (self.text(), Vec::new());
+            let mut mark = Mark { byte: 0, position: Position { line: 1, column: 1, utf16: 0 } };
+            for end in memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]) {
+                marks.push(mark);
+                while end - mark.byte as usize > Mark::SPACING {
+                    mark = mark.moved_to(text, text.floor_char_boundary(mark.byte as usize + Mark::SPACING));
+                    marks.push(mark);
+                }
+                let utf16 = mark.position.utf16 + utf16_len(&text[mark.byte as usize..end]) + 1;
+                mark = Mark {
+                    byte: end as u32 + 1,
+                    position: Position { line: mark.position.line + 1, column: 1, utf16 },
+                };
+            }
+            marks
         })
     }
 

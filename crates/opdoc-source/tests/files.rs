@@ -118,3 +118,16 @@ fn a_damaged_entry_is_a_fault_of_that_file() {
     archive::unpack(&mut files, "", bytes).unwrap();
     assert!(files.find("a.cc").unwrap().fault().unwrap().message.contains("damaged"));
 }
+
+#[test]
+fn positions_hold_far_into_a_long_line() {
+    let text = format!("a\n{}\nb", "aé😀".repeat(500));
+    let file = one(text.clone().into());
+    for (offset, _) in text.char_indices() {
+        let (position, before) = (file.position(offset as u32), &text[..offset]);
+        assert_eq!(position.line as usize, before.split('\n').count());
+        assert_eq!(position.column as usize, before.rsplit('\n').next().unwrap().chars().count() + 1);
+        assert_eq!(position.utf16 as usize, before.encode_utf16().count());
+        assert_eq!(file.offset_of_utf16(position.utf16), offset as u32);
+    }
+}

@@ -58,8 +58,9 @@ pub fn required_registry(workspace: &mut Workspace) -> Result<Arc<Registry>, Fai
         return Ok(registry);
     }
     let files = workspace.files();
-    let is_suspect =
-        |language| matches!(language, Language::Cpp | Language::Pbtxt) || files.path_count() == 1;
+    let is_suspect = |language| {
+        matches!(language, Language::Cpp | Language::Pbtxt | Language::Json) || files.path_count() == 1
+    };
     let left_out = || registry.diagnostics.iter().find(|it| it.code == "left-out").cloned();
     Err(
         match files
