@@ -1,8 +1,11 @@
 // Bad input and bad luck get a plain message, and the user's text stays.
 
 import assert from "node:assert/strict";
+import { truncateSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { deflateSync } from "node:zlib";
+import { folderWith } from "./hosting.mjs";
 import { schema } from "./samples.mjs";
 import { shows, useSite } from "./support.mjs";
 
@@ -39,6 +42,42 @@ test("a trap in the engine is reported, and the next edit works", async (t) => {
   await shows(preview, "The engine crashed on this input");
   await paste(schema("Mine", "Well again."));
   await shows(preview, "Well again.");
+});
+
+test("a request that never ends is stopped, and the next edit works", async (t) => {
+  const { page, paste, problems, preview } = await withWork(t, {
+    prepare: (context) => context.clock.install(),
+  });
+  await shows(problems, "Nothing to report");
+  await page.workers()[0].evaluate(() => {
+    const post = self.postMessage;
+    self.postMessage = (message) => {
+      if (!message.answered?.preview) return post(message);
+      console.log("stuck");
+      for (;;);
+    };
+  });
+  await Promise.all([
+    page.waitForEvent("console", (it) => it.text() === "stuck"),
+    paste(schema("Mine", "Stuck.")),
+  ]);
+  await page.clock.runFor(31_000);
+  await shows(preview, "limit of 30 seconds");
+  await paste(schema("Mine", "Well again."));
+  await shows(preview, "Well again.");
+});
+
+test("an archive or a file in a folder that is too large is not read", async (t) => {
+  const { drop, preview, notices } = await withWork(t);
+  const folder = folderWith({ "huge.zip": "", "tree/huge.cc": "", "tree/a.cc": schema("Small", "Read.") });
+  truncateSync(join(folder, "huge.zip"), 2 ** 30 + 1);
+  truncateSync(join(folder, "tree/huge.cc"), 2 ** 25 + 1);
+  await drop(join(folder, "huge.zip"));
+  await shows(notices, "over the limit of 1 GiB");
+  await shows(preview, "My own words.");
+  await drop(join(folder, "tree"));
+  await shows(notices, /limit of 32 MiB: .*huge\.cc/);
+  await shows(preview, "Read.");
 });
 
 test("an engine that cannot be loaded is tried again", async (t) => {

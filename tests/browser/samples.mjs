@@ -1,8 +1,4 @@
-// Small inputs, and projects on the disk, for the browser tests.
-
-import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+// Small inputs for the browser tests.
 
 export function schema(name, doc, version = 1, more = "") {
   return `ONNX_OPERATOR_SET_SCHEMA(${name}, ${version}, OpSchema()
@@ -21,15 +17,3 @@ export const SPHINX_PROJECT = {
   "src/bakery/__init__.py":
     '"""Bread."""\n\n\ndef bake():\n    """Heat the dough."""\n\n\ndef knead():\n    """Work the dough."""\n',
 };
-
-/** Writes files to a folder that is removed with the test, and gives its path. */
-export async function folderOf(test, files) {
-  const parent = await mkdtemp(join(tmpdir(), "opdoc-"));
-  test.after(() => rm(parent, { recursive: true }));
-  const folder = join(parent, "project");
-  for (const [path, text] of Object.entries(files)) {
-    await mkdir(dirname(join(folder, path)), { recursive: true });
-    await writeFile(join(folder, path), text);
-  }
-  return folder;
-}

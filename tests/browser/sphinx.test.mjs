@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { folderOf, SPHINX_PROJECT } from "./samples.mjs";
+import { folderWith } from "./hosting.mjs";
+import { SPHINX_PROJECT } from "./samples.mjs";
 import { lacks, shows, useSite } from "./support.mjs";
 
 const site = useSite();
@@ -8,7 +9,7 @@ const site = useSite();
 async function withProject(t, more = {}) {
   const playground = await site.visit(t);
   await shows(playground.preview, "Ramp");
-  await playground.drop(await folderOf(t, { ...SPHINX_PROJECT, ...more }));
+  await playground.drop(folderWith({ ...SPHINX_PROJECT, ...more }));
   await shows(playground.preview, "Heat the dough.");
   return playground;
 }
@@ -51,7 +52,7 @@ test("what is of no use in a folder is skipped", async (t) => {
 test("a folder can be picked too", async (t) => {
   const { page, button, coverage } = await site.visit(t);
   await button("Open").click();
-  await page.getByLabel("A folder").setInputFiles(await folderOf(t, SPHINX_PROJECT));
+  await page.getByLabel("A folder").setInputFiles(folderWith(SPHINX_PROJECT));
   await shows(coverage, "bakery.knead");
 });
 

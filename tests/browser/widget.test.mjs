@@ -130,6 +130,19 @@ test("attributes set the view, theme, height and lock; theme and height can chan
   assert.equal((await first.element.boundingBox()).height, 333);
 });
 
+test("on a phone, the source and the start of the docs are in view together", async (t) => {
+  const prepare = (page) => page.setViewportSize({ width: 375, height: 667 });
+  const { first } = await host(t, widget(HALVE), { prepare });
+  await shows(first.problems, "Nothing to report");
+  const parts = [
+    first.element,
+    first.element.locator(".cm-editor"),
+    first.preview.getByText("Divides by two."),
+  ];
+  const [whole, editor, words] = await Promise.all(parts.map((it) => it.boundingBox()));
+  assert.ok(editor.height >= 180 && words.y + words.height < whole.y + whole.height && whole.height < 667);
+});
+
 test("attributes that make no sense fall back to the defaults", async (t) => {
   const { first, faults } = await host(t, widget(HALVE, 'view="nothing" theme="mauve" height="tall"'));
   await shows(first.preview, "Divides by two.");

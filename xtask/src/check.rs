@@ -83,6 +83,7 @@ pub fn test(sh: &Shell, parts: &[Part]) -> Result<()> {
         steps.run("browser tests", || {
             site::build(sh, Profile::Optimised)?;
             package::pack(sh)?;
+            release_binary(sh)?;
             Ok(cmd!(sh, "npm test").run()?)
         });
     }
