@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use std::mem::discriminant;
 
 use gloo::timers::callback::Timeout;
-use opdoc_protocol::coverage::{Coverage, CoverageChanges, CoverageReport};
+use opdoc_protocol::coverage::CoverageChanges;
 use opdoc_protocol::lessons::ReadLesson;
 use opdoc_protocol::review::{Compare, OperatorCoverage, OperatorCoverageChanges, PrintComparison, Source};
 use opdoc_protocol::schemas::ListOperators;
@@ -22,7 +22,6 @@ use crate::{bridge, engine, library};
 const PAUSE_MS: u32 = 70;
 /// With a whole tree, those answers take long enough to hold up the next keystroke.
 const TREE_PAUSE_MS: u32 = 300;
-const FIRST_MODULES: usize = 2;
 
 #[derive(Default)]
 pub(super) struct Refresher {
@@ -124,7 +123,7 @@ impl Session {
                 shown(Shown::Conversion(query.path.clone(), self.ask(query).await?))
             }
             Question::Coverage(query) => {
-                Answer::Coverage(Shared::new(Covered::Python(self.coverage(query).await?)))
+                Answer::Coverage(Shared::new(Covered::Python(self.ask(query).await?)))
             }
             Question::OperatorCoverage => Answer::Coverage(Shared::new(Covered::Operators(
                 self.ask(OperatorCoverage::default()).await?,
@@ -142,30 +141,6 @@ impl Session {
             Question::Problems(query) => Answer::Problems(Shared::new(self.ask(query).await?)),
             Question::Step(_, query) => Answer::Step(self.ask(query).await?),
         })
-    }
-
-    /// Where there are too many gaps to list, those of the modules with the most docs come first: a gap
-    /// there is news, and one in a module that has no page is not.
-    async fn coverage(&self, query: Coverage) -> Result<CoverageReport, Failure> {
-        let mut report = self.ask(query.clone()).await?;
-        if query.module.is_some() || report.missing.len() >= report.totals.missing {
-            return Ok(report);
-        }
-        let mut modules: Vec<_> =
-            report.modules.iter().filter(|it| it.totals.covered > 0 && it.totals.missing > 0).collect();
-        modules.sort_by_key(|it| std::cmp::Reverse(it.totals.covered));
-        modules.truncate(FIRST_MODULES);
-        let mut missing = Vec::new();
-        for module in &modules {
-            missing.extend(
-                self.ask(Coverage { module: Some(module.name.clone()), ..query.clone() }).await?.missing,
-            );
-        }
-        let room = report.missing.len().saturating_sub(missing.len());
-        let others = report.missing.drain(..).filter(|item| modules.iter().all(|it| it.name != item.module));
-        missing.extend(others.take(room));
-        report.missing = missing;
-        Ok(report)
     }
 
     async fn compared(&self, query: Compare) -> Result<Compared, Failure> {

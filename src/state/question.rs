@@ -56,7 +56,11 @@ impl State {
         let subject = self.subject();
         let unread = self.work.open.clone().filter(|_| self.document.is_none());
         let is_about_python = subject != Subject::Operators;
-        let coverage = Question::Coverage(Coverage { limit: Some(LISTED), module: self.module.clone() });
+        let coverage = Question::Coverage(Coverage {
+            limit: Some(LISTED),
+            module: self.module.clone(),
+            only_gaps: true,
+        });
         let operators = Question::Operators(self.work.opset);
         // The subject and the views on offer depend on the first list.
         let is_list_needed = self.answers.operators_digest.is_none();

@@ -5,6 +5,7 @@ mod index;
 mod limits;
 mod markdown;
 mod needs;
+mod objects;
 mod site;
 mod write;
 
@@ -22,9 +23,14 @@ pub struct Rendered {
 }
 
 pub fn render(project: &mut Project, page: &SourceFile) -> Rendered {
+    project.round(|project| rendered(project, page))
+}
+
+fn rendered(project: &mut Project, page: &SourceFile) -> Rendered {
     let mut diagnostics = Vec::from_iter(page.fault());
     let (blocks, objects) = expand::page(project, page, &mut diagnostics);
     let site = site::Site::new(project.files(), page, project.source_folder(page.path()).into());
+    let objects = objects::Objects::new(objects);
     let index = index::Index::of(&blocks);
     let context = write::Context { config: &project.config, index: &index, objects: &objects, site: &site };
     let markdown = write::page(&blocks, context, &mut diagnostics);

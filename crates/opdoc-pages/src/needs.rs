@@ -1,8 +1,8 @@
 //! What a page needs besides itself, so that a host can list no more files than that.
 
-use std::collections::BTreeSet;
+use std::sync::Mutex;
 
-use opdoc_rst::{Block, Kind};
+use opdoc_rst::{Block, Document, Kind};
 use opdoc_source::SourceFile;
 use opdoc_sphinx::{autodoc, dialect};
 
@@ -13,14 +13,25 @@ pub struct Needs {
     /// The names of other files that it reads, or would if they exist.
     pub files: Vec<String>,
     /// The first part of each dotted name that it gives.
-    pub modules: BTreeSet<String>,
+    pub modules: Vec<String>,
     pub has_autodoc: bool,
+}
+
+/// A parse that is left with its file for the preview, which follows, to take over.
+#[derive(Default)]
+struct Parsed(Mutex<Option<Document>>);
+
+pub fn take_parse(page: &SourceFile) -> Document {
+    let left = page.derived(|_| Parsed::default()).0.lock().ok().and_then(|mut parsed| parsed.take());
+    left.unwrap_or_else(|| dialect::parse_file(page))
 }
 
 impl Needs {
     pub fn of(page: &SourceFile) -> Self {
         let mut needs = Self::default();
-        dialect::parse_file(page).blocks.iter().for_each(|block| needs.add(block));
+        let document = dialect::parse_file(page);
+        document.blocks.iter().for_each(|block| needs.add(block));
+        page.derived(|_| Parsed(Mutex::new(Some(document))));
         needs
     }
 

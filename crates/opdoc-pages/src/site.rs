@@ -4,9 +4,8 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use opdoc_rst::normalize_name;
-use opdoc_source::{Files, Language, SourceFile, parallel, paths};
-use opdoc_sphinx::dialect;
-use rustc_hash::FxHashMap;
+use opdoc_source::{FileId, Files, Language, SourceFile, parallel, paths};
+use opdoc_sphinx::{Name, NameMap, dialect};
 
 use crate::index::Index;
 
@@ -15,11 +14,11 @@ pub struct Site<'a> {
     page: &'a SourceFile,
     /// Where a name that starts with `/` starts.
     folder: String,
-    labels: OnceCell<FxHashMap<String, Arc<SourceFile>>>,
+    labels: OnceCell<NameMap<Option<FileId>>>,
 }
 
 /// The labels that a page seems to define. Finding them costs far less than parsing it.
-struct Labels(Vec<String>);
+struct Labels(Vec<Name>);
 
 /// Stands for every glossary among the labels. No real label is in capitals.
 const GLOSSARY: &str = "GLOSSARY";
@@ -62,12 +61,13 @@ impl<'a> Site<'a> {
         let labels = self.labels.get_or_init(|| {
             let pages: Vec<_> = self.others(&self.folder).collect();
             let labels = parallel::map(&pages, |page| page.derived(labels_in));
-            let pairs = pages.iter().zip(&labels).rev();
-            pairs
-                .flat_map(|(page, labels)| labels.0.iter().map(|label| (label.clone(), Arc::clone(page))))
-                .collect()
+            let mut all = NameMap::default();
+            for (page, labels) in pages.iter().zip(&labels).rev() {
+                labels.0.iter().for_each(|label| _ = all.insert(label.clone(), Some(page.id())));
+            }
+            all
         });
-        labels.get(label)
+        self.files.get((*labels.get(label)?)?)
     }
 
     pub fn glossary(&self) -> Option<&Arc<SourceFile>> {
@@ -94,16 +94,29 @@ fn is_page(file: &SourceFile) -> bool {
 }
 
 fn labels_in(page: &SourceFile) -> Labels {
-    let text = page.text();
-    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
-    let lines = ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end + 1)..end]));
-    let labels = lines.map(str::trim_ascii).filter_map(|line| {
+    let (text, bytes) = (page.text(), page.text().as_bytes());
+    let line_around = |at: usize| {
+        let start = memchr::memrchr(b'\n', &bytes[..at]).map_or(0, |newline| newline + 1);
+        text[start..memchr::memchr(b'\n', &bytes[at..]).map_or(text.len(), |end| at + end)].trim_ascii()
+    };
+    // A sign is only looked for where a line starts or ends with it, so that each line is read once.
+    let is_at_edge = |at: usize, sign: &str| {
+        let [before, after] = [
+            bytes[..at].iter().rev().find(|byte| **byte != b' '),
+            bytes[at + sign.len()..].iter().find(|byte| **byte != b' '),
+        ];
+        [before, after].iter().any(|byte| matches!(byte, None | Some(b'\n' | b'\t')))
+    };
+    let found = [".. _", ")=", ":name: ", ".. glossary::", "{glossary}"]
+        .into_iter()
+        .flat_map(|sign| memchr::memmem::find_iter(bytes, sign).filter(move |at| is_at_edge(*at, sign)));
+    let labels = found.map(line_around).filter_map(|line| {
         if line.starts_with(".. glossary::") || line.ends_with("{glossary}") {
             return Some(GLOSSARY.into());
         }
         let between = |open, close| line.strip_prefix(open)?.strip_suffix(close);
         let label = between(".. _", ":").or(between("(", ")=")).or(line.strip_prefix(":name: "))?;
-        Some(normalize_name(label.trim_matches('`')))
+        Some(normalize_name(label.trim_matches('`')).into())
     });
     Labels(labels.collect())
 }

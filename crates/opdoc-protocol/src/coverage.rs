@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Fix, Place, Problem, ReportFormat};
+use crate::{Failure, Fix, Place, Problem, ReportFormat};
 
 /// `[coverage]` in the settings. Each may be left out.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -57,7 +57,32 @@ impl Kind {
     }
 }
 
-/// The coverage diff. It fails, saying what to add, if the workspace has no Python or no page.
+/// What a workspace needs before it can be compared. Each host has its own way to supply it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lack {
+    Pages,
+    Code,
+}
+
+impl Lack {
+    /// `detail` completes the sentence.
+    pub fn failure(self, detail: &str) -> Failure {
+        Failure::new([self.opening(), detail].concat())
+    }
+
+    pub fn of(failure: &Failure) -> Option<Self> {
+        [Self::Pages, Self::Code].into_iter().find(|lack| failure.message.starts_with(lack.opening()))
+    }
+
+    fn opening(self) -> &'static str {
+        match self {
+            Self::Pages => "found no Sphinx pages",
+            Self::Code => "found no Python package or module",
+        }
+    }
+}
+
+/// The coverage diff. It fails with a [`Lack`] if the workspace has no Python or no page.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Coverage {
@@ -65,6 +90,8 @@ pub struct Coverage {
     pub limit: Option<usize>,
     /// Lists only the items of this module, as [`ModuleTotals`] names it.
     pub module: Option<String>,
+    /// Leaves `documented` empty.
+    pub only_gaps: bool,
 }
 query!("coverage": Coverage => CoverageReport);
 

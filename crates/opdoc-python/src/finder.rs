@@ -1,10 +1,10 @@
 //! Which file a dotted module name means.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use opdoc_source::{FileId, Files, Language, Order, SourceFile, paths};
-use rustc_hash::FxHashMap;
+
+use crate::{Name, NameMap};
 
 /// Where modules are looked for.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -47,31 +47,33 @@ impl Location {
     }
 }
 
-type Listing = Arc<BTreeMap<String, Location>>;
+type Listing = Arc<NameMap<Location>>;
 
+#[derive(Default)]
 pub struct Finder {
     pub files: Files,
     pub roots: Roots,
-    listings: FxHashMap<String, Listing>,
+    listings: NameMap<Listing>,
 }
 
 impl Finder {
     pub fn new(files: Files, roots: Roots) -> Self {
-        Self { files, roots, listings: FxHashMap::default() }
+        Self { files, roots, listings: NameMap::default() }
     }
 
     /// The module `name`, given where the package that holds it is.
     pub fn find(&mut self, name: &str, parent: Option<&Location>) -> Option<Location> {
         let last = name.rsplit('.').next()?;
         let mut found = Vec::new();
-        for package in self.roots.packages.clone() {
+        for at in 0..self.roots.packages.len() {
+            let package = &self.roots.packages[at];
             if package.name == name {
-                found.push(Location { is_own: true, ..self.at(&package.path) });
+                found.push(Location { is_own: true, ..self.at(&package.path.clone()) });
             } else if package.name.strip_prefix(name).is_some_and(|rest| rest.starts_with('.')) {
                 found.push(Location { is_own: true, ..Location::default() });
             }
         }
-        for folder in parent.map_or(self.roots.search.clone(), |parent| parent.folders.clone()) {
+        for folder in parent.map_or(&self.roots.search, |parent| &parent.folders).clone() {
             let is_own = parent.is_some() && self.is_own(&folder);
             found.extend(self.listing(&folder).get(last).map(|it| Location { is_own, ..it.clone() }));
         }
@@ -94,7 +96,7 @@ impl Finder {
     pub fn children(&mut self, package: &Location) -> Vec<String> {
         let mut names = Vec::new();
         for folder in &package.folders {
-            names.extend(self.listing(folder).keys().filter(|name| *name != "__init__").cloned());
+            names.extend(self.listing(folder).keys().filter(|name| *name != "__init__").map(Name::to_string));
         }
         names.order();
         names.dedup();
@@ -125,32 +127,35 @@ impl Finder {
         if let Some(listing) = self.listings.get(folder) {
             return listing.clone();
         }
-        let (mut modules, mut packages) = (BTreeMap::<_, Location>::new(), BTreeMap::<_, Location>::new());
+        let (mut modules, mut packages) = (NameMap::<Location>::default(), NameMap::<Location>::default());
         for file in self.files.under(folder).filter(|file| is_module(file)) {
             let within = file.path()[folder.len()..].trim_start_matches('/');
             match within.split_once('/') {
-                None => modules.entry(module_name(within)).or_default().add(file),
-                Some((package, rest)) => {
-                    let location = packages.entry(package).or_default();
+                None if is_identifier(module_name(within)) => {
+                    modules.or_default(module_name(within)).add(file)
+                }
+                Some((package, rest)) if is_identifier(package) => {
+                    let location = packages.or_default(package);
                     if !rest.contains('/') && module_name(rest) == "__init__" {
                         location.add(file);
                     }
                 }
+                _ => {}
             }
         }
-        for (name, mut package) in packages {
+        for (name, package) in packages.iter() {
             if package.file().is_some() || !modules.contains_key(name) {
-                package.folders = vec![paths::join(folder, name)];
-                modules.insert(name, package);
+                modules
+                    .insert(name.clone(), Location { folders: vec![paths::join(folder, name)], ..*package });
             }
         }
-        let importable = modules.into_iter().filter(|(name, _)| is_identifier(name));
-        let listing: Listing = Arc::new(importable.map(|(name, it)| (name.to_owned(), it)).collect());
+        let listing = Arc::new(modules);
         self.listings.insert(folder.into(), listing.clone());
         listing
     }
 }
 
+/// Whether Python could import the file.
 pub fn is_module(file: &SourceFile) -> bool {
     file.language() == Language::Python || matches!(paths::extension(file.path()), "so" | "pyd" | "pyx")
 }

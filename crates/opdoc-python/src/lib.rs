@@ -6,15 +6,17 @@
 mod code;
 mod eval;
 mod finder;
+mod name_map;
 mod program;
 mod reflect;
 mod stdlib;
 pub mod syntax;
 mod value;
 
-pub use code::{Name, Note};
-pub use finder::{Package, Roots};
-pub use program::Program;
+pub use code::{InnerEdit, Name, Note};
+pub use finder::{Package, Roots, is_module};
+pub use name_map::NameMap;
+pub use program::{Program, prefixes};
 pub use reflect::{
     Doc, Export, Identity, Lookup, Member, Nature, Signature, Trace, clean_docstring, words_at,
 };

@@ -8,20 +8,20 @@ use rustc_hash::FxHashMap;
 use crate::code::{ModuleCode, Name};
 use crate::eval::{Budget, Frame};
 use crate::finder::{Finder, Location, Roots};
-use crate::stdlib;
 use crate::value::*;
+use crate::{NameMap, stdlib};
 
 /// Python code, read on demand. Every query ends, whatever the code does.
 pub struct Program {
     pub(crate) finder: Finder,
     objects: Vec<Object>,
-    modules: FxHashMap<Name, Option<Id>>,
+    modules: NameMap<Option<Id>>,
     /// Attributes of opaque objects, so that one path is one object.
     pub(crate) opaque: FxHashMap<(Id, Name), Id>,
     /// The stubs that declare the names of what is compiled.
     pub(crate) stubs_by_opaque: FxHashMap<Id, Vec<Id>>,
-    pub(crate) stock: FxHashMap<&'static str, Id>,
-    pub(crate) builtins: FxHashMap<Name, Option<Value>>,
+    pub(crate) stock: NameMap<Option<Id>>,
+    pub(crate) builtins: NameMap<Option<Id>>,
     /// The class that its metaclass is making.
     pub(crate) building: Option<Id>,
     pub(crate) budget: Budget,
@@ -37,18 +37,31 @@ pub struct Program {
     pub(crate) warnings: usize,
     /// The modules read so far that have something wrong with them.
     pub(crate) faulty: Vec<Arc<ModuleCode>>,
+    /// The innermost module that is being read.
+    running: Option<Id>,
+    /// See [`Self::side_effects`].
+    side_effects: usize,
+    /// Counts the closures and views that keep a function's locals.
+    pub(crate) captures: usize,
+    /// Emptied locals, for the next call.
+    pub(crate) spare_locals: Vec<Namespace>,
+    pub(crate) consulted_docs: Vec<Span>,
 }
 
 impl Program {
     pub fn new(files: Files, roots: Roots) -> Self {
+        Self::with_finder(Finder::new(files, roots))
+    }
+
+    fn with_finder(finder: Finder) -> Self {
         Self {
-            finder: Finder::new(files, roots),
+            finder,
             objects: Vec::new(),
-            modules: FxHashMap::default(),
+            modules: NameMap::default(),
             opaque: FxHashMap::default(),
             stubs_by_opaque: FxHashMap::default(),
-            stock: FxHashMap::default(),
-            builtins: FxHashMap::default(),
+            stock: NameMap::default(),
+            builtins: NameMap::default(),
             building: None,
             budget: Budget::default(),
             at: Span::default(),
@@ -57,6 +70,11 @@ impl Program {
             watched: None,
             warnings: 0,
             faulty: Vec::new(),
+            running: None,
+            side_effects: 0,
+            captures: 0,
+            spare_locals: Vec::new(),
+            consulted_docs: Vec::new(),
         }
     }
 
@@ -64,18 +82,30 @@ impl Program {
         &self.finder.files
     }
 
-    /// Goes on with a later version of the files, if it differs in nothing that Python sees. Otherwise, or if
-    /// queries have used up much of the budget, returns false.
-    pub fn carry_over(&mut self, files: &Files) -> bool {
-        let is_code = |file: &&Arc<SourceFile>| crate::finder::is_module(file);
-        let address = |file: &Arc<SourceFile>| Arc::as_ptr(file);
-        let is_same =
-            self.files().iter().filter(is_code).map(address).eq(files.iter().filter(is_code).map(address));
-        let can_go_on = is_same && self.budget.is_ample();
-        if can_go_on {
-            self.finder.files = files.clone();
-        }
-        can_go_on
+    /// Goes on with a version of the files that has the same paths. If any module differs, [`Self::restart`] must follow.
+    pub fn set_files(&mut self, files: &Files) {
+        self.finder.files = files.clone();
+    }
+
+    /// Forgets all that was read.
+    pub fn restart(&mut self) {
+        *self = Self::with_finder(std::mem::take(&mut self.finder));
+    }
+
+    /// Counts what reading a module has done that shows elsewhere: a change to another's objects, or a diagnostic.
+    /// While this stands still, answers do not depend on what was asked before.
+    pub fn side_effects(&self) -> usize {
+        self.side_effects
+    }
+
+    /// Where the docstrings start that code has had in its hands.
+    pub fn consulted_docs(&self) -> &[Span] {
+        &self.consulted_docs
+    }
+
+    /// A measure of the memory and the budget that have been used, neither of which is given back.
+    pub fn wear(&self) -> usize {
+        self.objects.len() + self.budget.used() / 16
     }
 
     pub fn roots(&self) -> &Roots {
@@ -129,8 +159,7 @@ impl Program {
             return *known;
         }
         let mut found: Option<Id> = None;
-        for end in name.match_indices('.').map(|(at, _)| at).chain([name.len()]) {
-            let name = &name[..end];
+        for name in prefixes(name) {
             found = match self.modules.get(name) {
                 Some(known) => *known,
                 None => {
@@ -139,7 +168,10 @@ impl Program {
                     let location = self.finder.find(name, parent.as_ref());
                     let location = location.filter(|it| it.is_own && it.file().is_some() || !is_standard);
                     let module = location.map(|location| self.create_module(name, location, false));
-                    self.modules.insert(name.into(), module);
+                    // Queries ask for every half-typed name, which is not worth keeping.
+                    if module.is_some() || self.running.is_some() {
+                        self.modules.insert(name.into(), module);
+                    }
                     module
                 }
             };
@@ -151,15 +183,16 @@ impl Program {
     /// Makes `name` import `module`, as an entry in `sys.modules` does.
     pub(crate) fn register_module(&mut self, name: &str, module: Id) {
         if self.find_module(name).is_none() {
+            self.side_effects += 1;
             self.modules.insert(name.into(), Some(module));
         }
     }
 
     /// What code that imports `name` gets: the module, or an opaque stand-in for it.
     pub(crate) fn module_for_import(&mut self, name: &str) -> Id {
-        let mut module: Option<Id> = None;
-        for end in name.match_indices('.').map(|(at, _)| at).chain([name.len()]) {
-            let (path, last) = (&name[..end], name[..end].rsplit('.').next().unwrap_or_default());
+        let (mut module, mut start): (Option<Id>, _) = (None, 0);
+        for path in prefixes(name) {
+            let last = &path[std::mem::replace(&mut start, path.len() + 1)..];
             let found = match (self.find_module(path), module) {
                 (Some(found), _) => found,
                 (None, Some(parent)) => self.opaque_attribute(parent, last),
@@ -171,7 +204,7 @@ impl Program {
             if let Some(parent) = module.filter(|it| self.module(*it).is_some())
                 && !self[parent].names.contains_key(last)
             {
-                self.bind(parent, last, found.into(), How::Submodule, None);
+                self.bind(parent, last.into(), found.into(), How::Submodule, None);
             }
             module = Some(found);
         }
@@ -208,16 +241,16 @@ impl Program {
         let id = self.create(Kind::Module(Box::new(module)));
         let package =
             if is_package { name } else { name.rsplit_once('.').map_or("", |(package, _)| package) };
-        self.define(id, "__name__", Value::string(name));
-        self.define(id, "__package__", Value::string(package));
-        self.define(id, "__doc__", Value::None);
-        self.define(id, "__file__", Value::Data);
+        self.define(id, Name::new_static("__name__"), Value::string(name));
+        self.define(id, Name::new_static("__package__"), Value::string(package));
+        self.define(id, Name::new_static("__doc__"), Value::None);
+        self.define(id, Name::new_static("__file__"), Value::Data);
         let spec = self.create(Kind::Locals { outer: None });
-        self.define(spec, "name", Value::string(name));
-        self.define(spec, "parent", Value::string(package));
-        self.define(id, "__spec__", spec.into());
+        self.define(spec, Name::new_static("name"), Value::string(name));
+        self.define(spec, Name::new_static("parent"), Value::string(package));
+        self.define(id, Name::new_static("__spec__"), spec.into());
         if is_package {
-            self.define(id, "__path__", Value::Data);
+            self.define(id, Name::new_static("__path__"), Value::Data);
         }
         id
     }
@@ -234,17 +267,18 @@ impl Program {
                 module.code = Some(code.clone());
             }
             if let Some(doc) = &code.doc {
-                self.define(id, "__doc__", Value::Str(doc.clone()));
+                self.define(id, Name::new_static("__doc__"), Value::Str(doc.clone()));
             }
             if let Some(first) = code.diagnostics.first() {
                 self.faulty.push(code.clone());
+                self.side_effects += 1;
                 let reason = format!("`{name}` could not be read in full: {}", first.message);
                 self[id].gap = Some(Gap::new(reason, first.span));
             }
-            let outer = (self.at, self.budget.begin_module());
+            let (at, importer, left) = (self.at, self.running.replace(id), self.budget.begin_module());
             let _ = self.block(&mut Frame::of_module(id), &code.body);
-            self.at = outer.0;
-            self.budget.end_module(outer.1);
+            (self.at, self.running) = (at, importer);
+            self.budget.end_module(left);
         } else if let Some(file) = location.compiled {
             self[id].gap = Some(Gap::new(format!("`{name}` is compiled"), Span::new(file, 0..0)));
         }
@@ -267,21 +301,28 @@ impl Program {
     fn has_unknowns(&self, module: Id) -> bool {
         let is_unread = |id: Id| self.mro(id).iter().chain([&id]).any(|it| self.as_opaque(*it).is_some());
         self[module].gap.is_some()
-            || self[module].names.values().filter_map(|it| it.value.id()).any(is_unread)
+            || self[module].names.iter().filter_map(|(_, it)| it.value.id()).any(is_unread)
     }
 
     pub(crate) fn create(&mut self, kind: Kind) -> Id {
-        self.objects.push(Object { kind, names: Namespace::default(), gap: None });
+        self.objects.push(Object { kind, names: Namespace::default(), gap: None, maker: self.running });
         Id(self.objects.len() as u32 - 1)
     }
 
-    pub(crate) fn define(&mut self, owner: Id, name: &str, value: Value) {
+    pub(crate) fn define(&mut self, owner: Id, name: Name, value: Value) {
         self.bind(owner, name, value, How::Defined, None);
     }
 
-    pub(crate) fn bind(&mut self, owner: Id, name: &str, value: Value, how: How, source: Option<(Id, Name)>) {
+    pub(crate) fn bind(&mut self, owner: Id, name: Name, value: Value, how: How, source: Option<(Id, Name)>) {
         let binding = Binding { value, how, span: self.at, source };
-        self[owner].names.insert(name.into(), binding);
+        self[owner].names.insert(name, binding);
+    }
+
+    /// Counts a side effect if a module of the project is changing what it did not make.
+    pub(crate) fn note_change(&mut self, changed: Id) {
+        let is_own = self.running.and_then(|id| self.module(id)).is_some_and(|it| it.location.is_own);
+        self.side_effects +=
+            usize::from(is_own && ![Some(changed), self[changed].maker].contains(&self.running));
     }
 
     /// The value in an object's own namespace, with no import followed.
@@ -290,6 +331,7 @@ impl Program {
     }
 
     pub(crate) fn leave_gap(&mut self, owner: Id, reason: &str) {
+        self.note_change(owner);
         let at = self.at;
         self[owner].gap.get_or_insert_with(|| Gap::new(reason, at));
     }
@@ -322,6 +364,13 @@ impl Program {
     pub fn mro(&self, class: Id) -> &[Id] {
         self.class(class).map_or(&[], |class| &class.mro)
     }
+}
+
+/// `a`, `a.b` and `a.b.c` for `a.b.c`.
+pub fn prefixes(name: &str) -> impl Iterator<Item = &str> {
+    (0..=name.len())
+        .filter(|at| matches!(name.as_bytes().get(*at), None | Some(b'.')))
+        .map(|end| &name[..end])
 }
 
 #[doc(hidden)]

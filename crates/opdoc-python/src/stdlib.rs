@@ -31,25 +31,26 @@ pub fn canonical(module: &str) -> &str {
 
 impl Program {
     pub(crate) fn stock_class(&mut self, path: &str) -> Option<Id> {
+        if let known @ Some(_) = self.known_stock_class(path) {
+            return known;
+        }
         let index = SORTED.classes.binary_search_by_key(&path, |(name, _)| name).ok()?;
         let (path, line) = SORTED.classes[index];
         if let Some(real) = line.strip_prefix("= ") {
             return self.stock_class(real);
         }
-        if let Some(id) = self.stock.get(path) {
-            return Some(*id);
-        }
+
         let (bases, members) = line.split_once(':')?;
         let bases: Vec<Id> = bases.split_whitespace().filter_map(|base| self.stock_class(base)).collect();
         let class =
             Class { stock: Some(path.into()), stock_has_doc: members.starts_with('!'), ..Class::default() };
         let id = self.create(Kind::Class(Box::new(class)));
-        self.stock.insert(path, id);
+        self.stock.insert(Name::new_static(path), Some(id));
         self.linearize(id, &bases);
         let (module, name) = path.rsplit_once('.')?;
-        self.define(id, "__module__", Value::string(module));
-        self.define(id, "__name__", Value::string(name));
-        self.define(id, "__qualname__", Value::string(name));
+        self.define(id, Name::new_static("__module__"), Value::string(module));
+        self.define(id, Name::new_static("__name__"), Value::string(name));
+        self.define(id, Name::new_static("__qualname__"), Value::string(name));
         for member in members.trim_start_matches('!').split_whitespace() {
             let (kind, name) = member.trim_end_matches('!').split_at(1);
             let nature = match kind {
@@ -59,18 +60,23 @@ impl Program {
                 "c" => Nature::Class,
                 _ => Nature::Data,
             };
-            let value = self.stock_member(nature, member.ends_with('!'), &format!("{path}.{name}"));
-            self.define(id, name, value);
+            let value = self.stock_member(nature, member.ends_with('!'), Name::concat(&[path, ".", name]));
+            self.define(id, Name::new_static(name), value);
         }
         Some(id)
     }
 
-    pub(crate) fn stock_member(&mut self, nature: Nature, has_doc: bool, path: &str) -> Value {
-        self.create(Kind::Stock { nature, has_doc, path: Name::from(path) }).into()
+    /// A standard class, if any code has named it so far.
+    pub(crate) fn known_stock_class(&self, path: &str) -> Option<Id> {
+        *self.stock.get(path)?
+    }
+
+    pub(crate) fn stock_member(&mut self, nature: Nature, has_doc: bool, path: Name) -> Value {
+        self.create(Kind::Stock { nature, has_doc, path }).into()
     }
 
     /// Whether `class` derives from the standard class at `path`.
     pub fn derives_from(&self, class: Id, path: &str) -> bool {
-        self.stock.get(path).is_some_and(|base| self.mro(class).contains(base))
+        self.known_stock_class(path).is_some_and(|base| self.mro(class).contains(&base))
     }
 }

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
 use opdoc_source::{Span, Text};
-use rustc_hash::FxBuildHasher;
 
+use crate::NameMap;
 use crate::code::{ClassCode, FunctionCode, ModuleCode, Name};
 use crate::finder::Location;
 use crate::reflect::Nature;
@@ -71,7 +70,7 @@ impl Gap {
     }
 }
 
-pub type Namespace = IndexMap<Name, Binding, FxBuildHasher>;
+pub type Namespace = NameMap<Binding>;
 
 #[derive(Clone)]
 pub struct Binding {
@@ -100,6 +99,8 @@ pub struct Object {
     pub kind: Kind,
     pub names: Namespace,
     pub gap: Option<Gap>,
+    /// The module that was being read when it was made.
+    pub maker: Option<Id>,
 }
 
 pub enum Kind {
@@ -233,6 +234,12 @@ pub struct Opaque {
     pub is_result: bool,
 }
 
+impl Opaque {
+    pub fn last_name(&self) -> &str {
+        self.path.rsplit('.').next().unwrap_or_default()
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Source {
     Standard,
@@ -275,3 +282,9 @@ impl Arguments {
 
 /// A method's name and its positional arguments.
 pub type MethodCall = (Name, Vec<Value>);
+
+impl std::fmt::Display for Id {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.fmt(formatter)
+    }
+}

@@ -4,6 +4,7 @@
 mod block;
 mod inline;
 mod myst;
+mod search;
 mod shape;
 mod tree;
 
@@ -11,6 +12,7 @@ pub use block::explicit::link;
 pub use block::parse;
 pub use inline::{Inline, Role, Style, unescape};
 pub use myst::parse_myst;
+pub use search::{ByteSet, lines_of};
 pub use shape::{Content, Dialect, Shape, docutils};
 pub use tree::*;
 
@@ -24,7 +26,11 @@ fn too_deep(span: opdoc_source::Span) -> opdoc_source::Diagnostic {
 
 /// A reference name as it is compared: in lower case, with single spaces.
 pub fn normalize_name(name: &str) -> String {
-    name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+    let mut normal = String::with_capacity(name.len());
+    for word in name.split_whitespace() {
+        normal.extend([if normal.is_empty() { "" } else { " " }, word]);
+    }
+    normal.to_lowercase()
 }
 
 /// Where `range` of `text` was written, from its first character to its last.

@@ -1,5 +1,7 @@
 //! The tree. It owns its text, so that it can be cached with its file.
 
+use std::sync::Arc;
+
 use opdoc_source::{Diagnostic, Span, Text};
 
 use crate::Inline;
@@ -72,9 +74,9 @@ pub enum Kind {
     },
     Substitution {
         name: String,
-        directive: Box<Directive>,
+        directive: Arc<Directive>,
     },
-    Directive(Box<Directive>),
+    Directive(Arc<Directive>),
     Comment(Text),
     /// HTML in Markdown.
     Html(Text),
@@ -166,8 +168,8 @@ pub struct DirectiveOption {
 
 impl Directive {
     /// One that was not written as a directive, with nothing but its argument.
-    pub fn made(name: &str, argument: Text, span: Span) -> Box<Self> {
-        Box::new(Self {
+    pub fn made(name: &str, argument: Text, span: Span) -> Self {
+        Self {
             name: name.into(),
             name_span: span,
             span,
@@ -177,7 +179,7 @@ impl Directive {
             options: Vec::new(),
             content: Text::default(),
             body: Vec::new(),
-        })
+        }
     }
 
     pub fn option(&self, name: &str) -> Option<&Text> {

@@ -35,10 +35,12 @@ impl Project {
         };
         let (prefix, partial) = split(typed.trim_start());
         let Scope { module, class } = cursor.scope;
+        // What is imported from here on is not the pages' doing.
+        self.answers.get::<()>("completion");
         let is_member = matches!(wanted, Some(Kind::Method | Kind::Attribute | Kind::Property));
         let module = module.filter(|_| wanted != Some(Kind::Module)).unwrap_or_default();
         let owners = match class.filter(|_| is_member && prefix.is_empty()) {
-            Some(class) => [join(&module, &class), class],
+            Some(class) => [join(&module, &class), class.into()],
             None => [join(&module, prefix), prefix.to_owned()],
         };
         let candidates = match owners.iter().find_map(|owner| self.find(owner).ok()) {
@@ -122,7 +124,7 @@ impl Cursor<'_> {
                             None,
                             &self.scope,
                         );
-                        self.scope.class = declared.map(|it| it.path);
+                        self.scope.class = declared.map(|it| it.path.into());
                     }
                     _ => {}
                 }

@@ -1,8 +1,7 @@
 //! The settings in `conf.py`, as far as reading decides them.
 
-use opdoc_python::{Id, Program, Value};
+use opdoc_python::{Id, NameMap, Program, Value};
 use opdoc_source::{SourceFile, Span, Unknown};
-use rustc_hash::FxHashMap;
 
 /// Settings that change what is documented, so that not knowing one is worth saying.
 const DECISIVE: [&str; 4] =
@@ -27,7 +26,7 @@ pub enum Setting {
 pub struct Config {
     /// Where `conf.py` starts. Without one, the usual extensions are assumed.
     pub span: Option<Span>,
-    settings: FxHashMap<String, Setting>,
+    settings: NameMap<Setting>,
     /// Handlers of `autodoc-skip-member`.
     pub(crate) skip_hooks: Vec<Value>,
     pub(crate) unknown: Vec<Unknown>,
@@ -39,15 +38,15 @@ impl Config {
     pub(crate) fn read(program: &mut Program, conf: &SourceFile) -> Self {
         let module = program.run_file("conf", conf);
         let mut config = Self { span: Some(conf.span(0..0)), ..Self::default() };
-        for member in program.members(module, false) {
-            let Some(value) = member.value.filter(|_| !member.name.starts_with('_')) else { continue };
+        for member in program.members_where(module, false, &|name| !name.starts_with('_')) {
+            let Some(value) = member.value else { continue };
             let setting = read_setting(program, &value, 2);
             if DECISIVE.contains(&member.name.as_str()) && !setting.is_known() {
                 let reason =
                     format!("`{}` in conf.py is computed; only its literal part is used", member.name);
                 config.unknown.push(Unknown::new(reason, member.span.unwrap_or_default()));
             }
-            config.settings.insert(member.name.to_string(), setting);
+            config.settings.insert(member.name, setting);
         }
         let code = conf.text().lines().filter(|line| !line.trim_start().starts_with('#'));
         config.runs_apidoc = code.into_iter().any(|line| APIDOC.iter().any(|mark| line.contains(mark)));
@@ -76,15 +75,22 @@ impl Config {
             match (method.as_str(), arguments.first().and_then(Value::as_str)) {
                 ("connect", Some("autodoc-skip-member")) => self.skip_hooks.extend(arguments.get(1).cloned()),
                 ("setup_extension", Some(name)) => {
-                    let extensions =
-                        self.settings.entry("extensions".into()).or_insert(Setting::List(Vec::new()));
-                    if let Setting::List(extensions) = extensions {
-                        extensions.push(Setting::Text(name.into()));
+                    let extension = Setting::Text(name.into());
+                    match self.settings.get_mut("extensions") {
+                        Some(Setting::List(extensions)) => extensions.push(extension),
+                        Some(_) => {}
+                        None => {
+                            drop(self.settings.insert("extensions".into(), Setting::List(vec![extension])))
+                        }
                     }
                 }
                 _ => {}
             }
         }
+    }
+
+    pub(crate) fn has_settings_of(&self, other: &Self) -> bool {
+        self.settings.iter().eq(other.settings.iter())
     }
 
     pub fn get(&self, name: &str) -> Option<&Setting> {

@@ -1,7 +1,5 @@
 //! The directives of Sphinx and of the extensions that most projects use, and parsing with them.
 
-use std::sync::Arc;
-
 use opdoc_rst::{Document, Shape, Syntax};
 use opdoc_source::{Language, SourceFile, Text};
 
@@ -9,9 +7,8 @@ pub fn syntax_of(file: &SourceFile) -> Syntax {
     if file.language() == Language::Markdown { Syntax::Myst } else { Syntax::Rst }
 }
 
-/// A page's blocks, parsed once for each version of it.
-pub fn parse_file(file: &SourceFile) -> Arc<Document> {
-    file.derived(|file| parse(&Text::written(file.text(), file.span(0..file.text().len())), syntax_of(file)))
+pub fn parse_file(file: &SourceFile) -> Document {
+    parse(&Text::written(file.text(), file.span(0..file.text().len())), syntax_of(file))
 }
 
 pub fn parse(text: &Text, syntax: Syntax) -> Document {

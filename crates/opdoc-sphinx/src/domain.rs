@@ -1,15 +1,20 @@
 //! The Python domain's own directives: what a signature names, and the scope that it opens.
 
-use crate::Kind;
+use crate::{Kind, Name};
 
 /// The current module and class.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Scope {
-    pub module: Option<String>,
-    pub class: Option<String>,
+    pub module: Option<Name>,
+    pub class: Option<Name>,
 }
 
 impl Scope {
+    /// The module and the class, each empty if there is none.
+    pub fn parts(&self) -> [&str; 2] {
+        [&self.module, &self.class].map(|it| it.as_deref().unwrap_or_default())
+    }
+
     /// Follows `module` or `currentmodule`.
     pub fn enter_module(&mut self, argument: &str) {
         self.module = Some(argument.trim()).filter(|name| !matches!(*name, "None" | "")).map(Into::into);
@@ -35,7 +40,7 @@ pub fn kind_of(directive: &str) -> Option<Kind> {
 /// One signature line, understood.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Declared<'a> {
-    pub module: Option<String>,
+    pub module: Option<Name>,
     /// The name within the module, enclosing classes included.
     pub path: String,
     /// What is written before the last name, with its dot.
@@ -61,21 +66,21 @@ pub fn declare<'a>(
     scope: &Scope,
 ) -> Option<Declared<'a>> {
     let (dotted, rest) = split_signature(signature)?;
-    let (prefix, name) = dotted.split_at(dotted.rfind('.').map_or(0, |dot| dot + 1));
+    let (prefix, name) = dotted.split_at(dotted.len() - split(dotted).1.len());
     let (path, own_prefix) = match &scope.class {
         Some(class) => match prefix.strip_prefix(class.as_str()).and_then(|rest| rest.strip_prefix('.')) {
             Some(rest) => (dotted.to_owned(), rest),
-            None => (format!("{class}.{dotted}"), prefix),
+            None => (join(class, dotted), prefix),
         },
         None => (dotted.to_owned(), prefix),
     };
     let class = match kind {
-        Kind::Class | Kind::Exception => Some(path.clone()),
+        Kind::Class | Kind::Exception => Some(Name::from(&path)),
         _ if own_prefix.is_empty() => scope.class.clone(),
         _ => Some(own_prefix.trim_matches('.').into()),
     };
     let module =
-        module.map(str::trim).or(scope.module.as_deref()).filter(|it| !it.is_empty()).map(String::from);
+        module.map(str::trim).or(scope.module.as_deref()).filter(|it| !it.is_empty()).map(Name::from);
     Some(Declared { inner: Scope { module: module.clone(), class }, module, path, prefix, name, rest })
 }
 
@@ -100,18 +105,22 @@ pub(crate) fn split_signature(signature: &str) -> Option<(&str, &str)> {
     (is_valid && !dotted.is_empty() && !dotted.ends_with('.')).then_some((dotted, rest))
 }
 
-pub(crate) fn join(owner: &str, name: &str) -> String {
-    if owner.is_empty() || name.is_empty() { format!("{owner}{name}") } else { format!("{owner}.{name}") }
+pub fn join(owner: &str, name: &str) -> String {
+    let mut joined = String::with_capacity(owner.len() + 1 + name.len());
+    for part in [owner, if owner.is_empty() || name.is_empty() { "" } else { "." }, name] {
+        joined.push_str(part);
+    }
+    joined
 }
 
 /// A dotted name's owner and its last part.
-pub(crate) fn split(name: &str) -> (&str, &str) {
-    name.rsplit_once('.').unwrap_or(("", name))
+pub fn split(name: &str) -> (&str, &str) {
+    name.bytes().rposition(|byte| byte == b'.').map_or(("", name), |dot| (&name[..dot], &name[dot + 1..]))
 }
 
 /// What follows `owner.` in `name`.
-pub(crate) fn within<'a>(name: &'a str, owner: &str) -> Option<&'a str> {
-    name.strip_prefix(owner)?.strip_prefix('.')
+pub fn within<'a>(name: &'a str, owner: &str) -> Option<&'a str> {
+    name.strip_prefix(owner)?.strip_prefix(".")
 }
 
 #[cfg(test)]

@@ -36,8 +36,9 @@ impl Project {
 /// The part of a file that `start-line`, `end-line`, `start-after` and `end-before` select.
 pub fn excerpt(directive: &Directive, file: &SourceFile) -> Result<Text, String> {
     let text = file.text();
-    let starts: Vec<usize> =
-        text.split_inclusive('\n').map(|line| line.as_ptr() as usize - text.as_ptr() as usize).collect();
+    let starts: Vec<usize> = opdoc_rst::lines_of(text.strip_suffix('\n').unwrap_or(text))
+        .map(|line| line.as_ptr() as usize - text.as_ptr() as usize)
+        .collect();
     let line = |option: &str, default: usize| {
         let Some(written) = directive.option(option) else { return Ok(default) };
         let number: i64 = written.trim().parse().map_err(|_| format!("`{option}` must be a whole number"))?;

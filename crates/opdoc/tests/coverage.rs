@@ -99,3 +99,12 @@ fn a_wrong_path_names_the_right_one() {
     let (status, _, errors) = run(&project(), "lib", "--docs dosc");
     assert_eq!((status, errors.as_str()), (2, "error: dosc does not exist; did you mean `docs`?\n"));
 }
+
+#[test]
+fn a_package_given_by_its_name_is_answered_with_its_path() {
+    let project = support::tree(&[("setup.py", ""), ("docs/a.rst", ""), ("src/shop/__init__.py", "")]);
+    for command in ["coverage", "preview docs/a.rst"] {
+        let (status, _, errors) = support::opdoc(&project, &format!("{command} --package shop"));
+        assert!(status == 2 && errors.ends_with("did you mean `src/shop`?\n"), "{errors}");
+    }
+}

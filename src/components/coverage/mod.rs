@@ -2,9 +2,12 @@
 
 pub mod operators;
 mod python;
+mod rows;
 
 use std::rc::Rc;
 
+use opdoc_protocol::Failure;
+use opdoc_protocol::coverage::Lack;
 use yew::prelude::*;
 
 use super::Page;
@@ -17,7 +20,7 @@ pub fn Coverage(Page { session, state }: &Page) -> Html {
     let drawn = use_memo((answer.map(|it| it.outcome.clone()), state.module.clone()), |(outcome, module)| {
         let (summary, body) = match outcome.as_ref().map(Result::as_deref) {
             None => Default::default(),
-            Some(Err(why)) => (Html::default(), failure(session, why)),
+            Some(Err(why)) => (Html::default(), failure(session, &with_advice(why))),
             Some(Ok(Covered::Operators(report))) => {
                 (operators::summary(report), operators::view(session, report))
             }
@@ -34,6 +37,17 @@ pub fn Coverage(Page { session, state }: &Page) -> Html {
             <div class="scroller" tabindex="0" aria-disabled={is_stale.then_some("true")}><Kept html={drawn.1.clone()} /></div>
         </section>
     }
+}
+
+fn with_advice(why: &Failure) -> Failure {
+    let advice = match Lack::of(why) {
+        Some(Lack::Pages) => {
+            ". Add a page with an entry such as `.. automodule::`, or drop a folder that holds the docs"
+        }
+        Some(Lack::Code) => ". Add a Python file, or drop a folder or a wheel that holds the package",
+        None => "",
+    };
+    Failure { message: format!("{}{advice}", why.message), ..why.clone() }
 }
 
 /// A share as a bar, always beside the same in figures.

@@ -1,23 +1,15 @@
-use opdoc_protocol::coverage::{CoverageReport, Item, ModuleTotals, Totals};
+use opdoc_protocol::coverage::{CoverageReport, Item, ModuleTotals};
 use yew::prelude::*;
 
-use super::{meter, tally};
-use crate::components::parts::{Icon, Mark, fix_button, place_link, remark, with_code};
+use super::meter;
+use super::rows::{Bar, Row, gaps};
+use crate::components::parts::{Icon, Mark, place_link, remark};
 use crate::components::problems::problem_row;
 use crate::session::Session;
 use crate::state::Action;
 
 /// The modules with the most gaps get a bar. A longer list would push the gaps themselves out of sight.
 const MOST_BARS: usize = 8;
-
-fn gaps(totals: &Totals) -> String {
-    tally(&[
-        (totals.missing, "missing"),
-        (totals.stale, "stale"),
-        (totals.empty, "empty"),
-        (totals.unknown, "unknown"),
-    ])
-}
 
 pub fn summary(report: &CoverageReport) -> Html {
     let totals = &report.totals;
@@ -37,7 +29,7 @@ pub fn view(session: &Session, report: &CoverageReport, module: Option<&str>) ->
         html! {
             if !items.is_empty() {
                 <h3 class="heading">{ format!("{title} ({total})") }<small>{ *meaning }</small></h3>
-                <ul class="diff">{ for items.iter().map(|item| row(session, item, *mark)) }</ul>
+                { rows(session, items, *mark) }
                 if *total > items.len() { { remark(format!("And {} more. Choose a module to see its own.", total - items.len())) } }
             }
         }
@@ -45,7 +37,11 @@ pub fn view(session: &Session, report: &CoverageReport, module: Option<&str>) ->
     let mut modules: Vec<_> = report.modules.iter().collect();
     modules.sort_by_key(|it| std::cmp::Reverse(it.totals.missing + it.totals.stale + it.totals.empty));
     let (worst, others) = modules.split_at(modules.len().min(MOST_BARS));
-    let bars = |modules: &[&ModuleTotals]| html! { <ul class="modules">{ for modules.iter().map(|it| bar(session, it, module)) }</ul> };
+    let bar = |it: &&ModuleTotals| {
+        let is_chosen = module == Some(&it.name);
+        html! { <Bar key={it.name.as_str()} session={session.clone()} module={(*it).clone()} {is_chosen} /> }
+    };
+    let bars = |modules: &[&ModuleTotals]| html! { <ul class="modules">{ for modules.iter().map(bar) }</ul> };
     html! {
         <>
             <ul class="rows">{ for report.problems.iter().map(|problem| problem_row(session, problem)) }</ul>
@@ -77,34 +73,11 @@ pub fn view(session: &Session, report: &CoverageReport, module: Option<&str>) ->
     }
 }
 
-fn bar(session: &Session, module: &ModuleTotals, chosen: Option<&str>) -> Html {
-    let (totals, is_chosen) = (&module.totals, chosen == Some(&module.name));
-    let onclick = session.act(Action::ChooseModule((!is_chosen).then(|| module.name.clone())));
-    html! {
-        <li>
-            <button class="module" aria-pressed={is_chosen.to_string()} title={gaps(totals)} {onclick}>
-                <code>{ &module.name }</code>
-                { meter(totals.percent) }
-                <small>{ format!("{} of {}", totals.covered, totals.covered + totals.missing) }</small>
-            </button>
-        </li>
-    }
-}
-
-fn row(session: &Session, item: &Item, mark: Mark) -> Html {
-    let revision = |session: &Session| Some(session.state().answers.coverage.as_ref()?.revision);
-    let what = html! {
-        <>
-            <code>{ &item.name }</code>{ " " }
-            <small>{ item.kind.name() }{ item.baselined.then_some(", in the baseline") }{ item.suspect.then_some(", probably stale") }</small>{ " " }
-            if let Some(directive) = &item.directive {
-                <span class="detail"><code>{ directive }</code>{ item.page.as_ref().map(|page| format!(" in {page}")) }</span>
-            }
-            if let Some(rename) = &item.rename { <span class="detail">{ "Probably renamed to " }<code>{ rename }</code></span> }
-            if let Some(reason) = &item.reason { <span class="detail">{ with_code(reason) }</span> }
-        </>
+fn rows(session: &Session, items: &[Item], mark: Mark) -> Html {
+    // The items of one name stand together.
+    let numbered = items.chunk_by(|a, b| a.name == b.name).flat_map(|alike| alike.iter().enumerate());
+    let row = |(nth, item): (usize, &Item)| {
+        html! { <Row key={format!("{nth} {} {}", item.module, item.name)} session={session.clone()} item={item.clone()} {mark} /> }
     };
-    let fix = item.fix.iter().map(|fix| fix_button(session, "Fix", fix, revision));
-    let buttons = [place_link(session, &item.place)].into_iter().chain(fix).collect();
-    if item.suspect { Mark::Removed } else { mark }.row(what, buttons)
+    html! { <ul class="diff">{ for numbered.map(row) }</ul> }
 }

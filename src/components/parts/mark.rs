@@ -1,7 +1,7 @@
 use yew::prelude::*;
 
 /// The sign and the colour of a row in a diff. The row's words, or its heading, say the same.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Mark {
     Added,
     Removed,

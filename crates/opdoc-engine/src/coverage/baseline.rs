@@ -54,7 +54,7 @@ impl Baseline {
 
 impl Ask for CoverageBaseline {
     fn answer(self, workspace: &mut Workspace) -> Result<String, Failure> {
-        let comparison = super::comparison(workspace)?;
+        let comparison = super::Comparison::of(workspace)?;
         let names = |status| {
             let found = comparison.diff.findings.iter().filter(|it| it.status == status && is_fault(it));
             found.map(|it| it.name.clone()).collect()

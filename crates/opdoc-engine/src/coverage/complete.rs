@@ -1,19 +1,16 @@
 //! Completes the argument of an auto directive.
 
-use std::sync::PoisonError;
-
 use opdoc_protocol::schemas::{Completion, Completions};
 use opdoc_source::{Order, SourceFile};
 
+use super::{Comparison, Purpose, with_project};
 use crate::Workspace;
 
 /// The names that can be documented at a byte offset of a page.
 pub(crate) fn completions(workspace: &mut Workspace, page: &SourceFile, offset: u32) -> Completions {
-    let Ok(project) = super::project(workspace) else { return Completions::default() };
-    let mut project = project.lock().unwrap_or_else(PoisonError::into_inner);
-    let Some((from, names)) = project.complete(page, offset as usize) else { return Completions::default() };
-    drop(project);
-    let comparison = super::comparison(workspace).ok();
+    let found = with_project(workspace, Purpose::Coverage, |project| project.complete(page, offset as usize));
+    let Ok(Some((from, names))) = found else { return Completions::default() };
+    let comparison = Comparison::of(workspace).ok();
     let findings = comparison.iter().flat_map(|it| &it.diff.findings);
     let missing: rustc_hash::FxHashSet<&str> =
         findings.filter(|it| it.status == super::Status::Missing).map(|it| it.name.as_str()).collect();

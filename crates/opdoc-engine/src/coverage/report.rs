@@ -1,15 +1,17 @@
 //! The diff as the protocol gives it: with places, totals and a verdict.
 
-use std::collections::BTreeMap;
-
 use opdoc_protocol::coverage::*;
 use opdoc_protocol::{FORMAT_VERSION, Failure, Place};
-use opdoc_source::{Files, paths};
+use opdoc_source::{Diagnostic, Files, Order, paths};
 use opdoc_sphinx::coverage::{Diff, Finding};
 
+use super::Comparison;
 use super::baseline::Baseline;
-use super::comparison;
+
 use crate::{Ask, Workspace, locate};
+
+/// How many modules have their gaps listed ahead of the others'.
+const FIRST_MODULES: usize = 2;
 
 /// Whether a finding fails the check, unless the baseline lists it.
 pub fn is_fault(finding: &Finding) -> bool {
@@ -18,7 +20,7 @@ pub fn is_fault(finding: &Finding) -> bool {
 
 impl Ask for Coverage {
     fn answer(self, workspace: &mut Workspace) -> Result<CoverageReport, Failure> {
-        let comparison = comparison(workspace)?;
+        let comparison = Comparison::of(workspace)?;
         let (diff, settings) = (&comparison.diff, workspace.settings()?);
         let (files, settings) = (workspace.files(), &settings.coverage);
         let baseline = settings
@@ -27,13 +29,16 @@ impl Ask for Coverage {
             .map(|path| Baseline::read(&*workspace.file(path)?))
             .transpose()?
             .unwrap_or_default();
+        let documented = if self.only_gaps { Vec::new() } else { diff.documented() };
         let list = |status| {
-            let found = diff.findings.iter().filter(|it| {
-                it.status == status && self.module.as_ref().is_none_or(|module| *module == it.module)
-            });
-            found.take(self.limit.unwrap_or(usize::MAX)).map(|it| item(files, it, &baseline)).collect()
+            let listed =
+                listed(&self, diff, documented.iter().chain(&diff.findings).filter(|it| it.status == status));
+            listed.into_iter().map(|it| item(files, comparison.in_full(it), &baseline)).collect()
         };
-        let (totals, modules) = totals(diff);
+        let problem = |it: &Diagnostic| {
+            locate::problem(files, &Diagnostic { span: comparison.moved(it.span), ..it.clone() })
+        };
+        let totals = diff.totals;
         // A threshold replaces the rule that every object has an entry, but excuses no wrong entry.
         let is_tolerated = |it: &Finding| {
             settings.fail_under.is_some() && matches!(it.status, Status::Missing | Status::Empty)
@@ -52,64 +57,58 @@ impl Ask for Coverage {
             passed: !has_fault && !is_under && diff.unused_ignores.is_empty(),
             chosen: comparison.chosen.clone(),
             totals,
-            modules,
+            modules: diff.modules.clone(),
             documented: list(Status::Documented),
             missing: list(Status::Missing),
             stale: list(Status::Stale),
             empty: list(Status::Empty),
             unknown: list(Status::Unknown),
             unused_ignores: unused.collect(),
-            problems: diff.diagnostics.iter().map(|it| locate::problem(files, it)).collect(),
+            problems: diff.diagnostics.iter().map(problem).collect(),
         })
     }
 }
 
-fn item(files: &Files, finding: &Finding, baseline: &Baseline) -> Item {
+/// Where there are too many gaps to list, those of the modules with the most docs come first: a gap there is
+/// news, and one in a module that has no page is not.
+fn listed<'a>(
+    query: &Coverage,
+    diff: &Diff,
+    findings: impl Iterator<Item = &'a Finding>,
+) -> Vec<&'a Finding> {
+    let mut listed: Vec<_> =
+        findings.filter(|it| query.module.as_ref().is_none_or(|module| it.module == *module)).collect();
+    let limit = query.limit.unwrap_or(usize::MAX);
+    if listed.len() > limit && listed[0].status == Status::Missing {
+        let mut modules: Vec<_> =
+            diff.modules.iter().filter(|it| it.totals.covered > 0 && it.totals.missing > 0).collect();
+        modules.order_by_key(|it| std::cmp::Reverse(it.totals.covered));
+        modules.truncate(FIRST_MODULES);
+        listed.order_by_key(|finding| {
+            modules.iter().position(|it| finding.module == it.name).unwrap_or(FIRST_MODULES)
+        });
+    }
+    listed.truncate(limit);
+    listed
+}
+
+fn item(files: &Files, finding: Finding, baseline: &Baseline) -> Item {
     let place = locate::place(files, finding.span);
     Item {
-        name: finding.name.clone(),
+        baselined: baseline.lists(&finding),
+        name: finding.name,
         kind: finding.kind,
-        module: finding.module.clone(),
+        module: finding.module.into(),
         file: place.file.clone(),
         line: place.line,
         place,
-        reason: finding.reason.clone(),
-        rename: finding.rename.clone(),
-        directive: finding.directive.clone(),
+        reason: finding.reason,
+        rename: finding.rename,
+        directive: finding.directive,
         page: finding.page.map(|page| files[page].path().into()),
-        fix: finding.fix.as_ref().map(|fix| locate::fix(files, fix)),
+        fix: finding.fix.map(|fix| locate::fix(files, &fix)),
         suspect: finding.is_suspect,
-        baselined: baseline.lists(finding),
     }
-}
-
-/// For the whole project, and for each module that has public objects or findings.
-pub fn totals(diff: &Diff) -> (Totals, Vec<ModuleTotals>) {
-    let (mut whole, mut modules) = (Totals::default(), BTreeMap::<&str, Totals>::new());
-    let covered = diff.covered.iter().map(|module| (module, None));
-    for (module, status) in covered.chain(diff.findings.iter().map(|it| (&it.module, Some(it.status)))) {
-        for totals in [&mut whole, modules.entry(module).or_default()] {
-            *match status {
-                None => &mut totals.covered,
-                Some(Status::Documented) => &mut totals.documented,
-                Some(Status::Missing) => &mut totals.missing,
-                Some(Status::Stale) => &mut totals.stale,
-                Some(Status::Empty) => &mut totals.empty,
-                Some(Status::Unknown) => &mut totals.unknown,
-            } += 1;
-        }
-    }
-    let with_percent = |totals: Totals| {
-        let tenths = (totals.covered * 1000).checked_div(totals.covered + totals.missing).unwrap_or(1000);
-        Totals { percent: tenths as f64 / 10.0, ..totals }
-    };
-    modules.retain(|name, it| {
-        !name.is_empty() && it.covered + it.missing + it.stale + it.empty + it.unknown > 0
-    });
-    let modules = modules
-        .into_iter()
-        .map(|(name, totals)| ModuleTotals { name: name.into(), totals: with_percent(totals) });
-    (with_percent(whole), modules.collect())
 }
 
 fn place_of_pattern(files: &Files, pattern: &str) -> Option<Place> {

@@ -8,6 +8,7 @@ use opdoc_protocol::pages::{PagePreview, PreviewPage};
 use opdoc_protocol::{Failure, Preview};
 use opdoc_source::{Diagnostic, FileId, Language, SourceFile};
 
+use crate::coverage::{Purpose, with_project};
 use crate::{Ask, QueryVisitor, Workspace, locate};
 
 pub(crate) fn each_query(visitor: &mut impl QueryVisitor) {
@@ -24,9 +25,8 @@ fn rendered(workspace: &mut Workspace, page: &SourceFile) -> Result<Arc<Rendered
     if let Some((_, rendered)) = last.as_ref().filter(|(id, _)| *id == page.id()) {
         return Ok(rendered.clone());
     }
-    let project = crate::coverage::project(workspace)?;
     let rendered =
-        Arc::new(opdoc_pages::render(&mut project.lock().unwrap_or_else(PoisonError::into_inner), page));
+        Arc::new(with_project(workspace, Purpose::Preview, |project| opdoc_pages::render(project, page))?);
     *last = Some((page.id(), rendered.clone()));
     Ok(rendered)
 }

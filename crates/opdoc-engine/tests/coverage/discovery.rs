@@ -69,7 +69,13 @@ fn a_pasted_file_is_the_module_that_the_pasted_page_names() {
 #[test]
 fn says_what_is_lacking() {
     let message = |files| workspace(files).ask(Coverage::default()).unwrap_err().message;
-    assert!(message(&[("a.py", F)]).contains("no rst or MyST pages"));
+    assert!(message(&[("a.py", F)]).contains("no Sphinx pages"));
+    assert!(
+        message(&[("a.py", F), ("README.md", "# A"), ("PKG-INFO", "")])
+            .contains("no Sphinx pages: there is no conf.py")
+    );
+    let by_name = [("a.rst", ""), ("src/shop/__init__.py", F), ("opdoc.toml", "coverage.package = ['shop']")];
+    assert!(message(&by_name).ends_with("did you mean `src/shop`?"));
     assert!(message(&[("a.rst", "")]).contains("no Python"));
     assert!(
         message(&[("a.rst", ""), ("a.py", F), ("opdoc.toml", "coverage.include = ['b.*']")])

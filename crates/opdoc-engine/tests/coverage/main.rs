@@ -4,7 +4,9 @@ mod autodoc;
 mod bad_input;
 mod diff;
 mod discovery;
+mod edits;
 mod pages;
+mod shop;
 
 use opdoc_engine::Workspace;
 use opdoc_protocol::coverage::{Coverage, CoverageReport, Item};

@@ -1,42 +1,55 @@
 //! Auto directives as signatures and docstrings.
 
+use std::sync::Arc;
+
 use opdoc_rst::{Block, Directive, Document, Inline, Role, Syntax};
 use opdoc_source::{Diagnostic, Span, Text};
-use opdoc_sphinx::{Entry, Kind, Unresolved, autodoc, dialect, napoleon};
+use opdoc_sphinx::{Entry, Kind, Unresolved, autodoc, dialect, domain, napoleon};
 
-use super::objects::{Heading, last_part, paragraph};
+use super::objects::{Heading, paragraph};
 use super::{Expander, block, remark, type_hints};
 
 /// The code of the diagnostic for an entry that the code certainly lacks.
 pub const STALE_ENTRY: &str = "stale-entry";
 
 /// Extensions add options of their own, so only a near miss of one of these is reported.
-const OPTIONS: &str = "members undoc-members private-members special-members inherited-members imported-members \
-                       exclude-members member-order show-inheritance no-index noindex no-index-entry";
+const OPTIONS: [&str; 12] = [
+    "members",
+    "undoc-members",
+    "private-members",
+    "special-members",
+    "inherited-members",
+    "imported-members",
+    "exclude-members",
+    "member-order",
+    "show-inheritance",
+    "no-index",
+    "noindex",
+    "no-index-entry",
+];
 
 impl Expander<'_> {
-    pub(super) fn autodoc(&mut self, mut directive: Box<Directive>, out: &mut Vec<Block>) {
+    pub(super) fn autodoc(&mut self, mut directive: Directive, out: &mut Vec<Block>) {
+        self.outside_uses += 1;
         let content = std::mem::take(&mut directive.body);
         if directive.syntax == Syntax::Myst {
             let why = "in MyST an auto directive works only inside an `eval-rst` fence";
             self.diagnostics.push(Diagnostic::warning("unexpanded", why, directive.name_span));
             return self.unexpanded(&directive, why, content, out);
         }
-        for option in &directive.options {
+        for option in directive.options.iter().filter(|option| !OPTIONS.contains(&option.name.as_str())) {
             let name = if option.name.ends_with("members") {
                 option.name.trim_start_matches("no-")
             } else {
                 &option.name
             };
-            let near = opdoc_source::nearest(name, OPTIONS.split(' '));
+            let near = opdoc_source::nearest(name, OPTIONS);
             if let Some(near) = near.filter(|near| *near != name && near.len().abs_diff(name.len()) <= 1) {
                 let message = format!("autodoc has no option `:{}:`; did you mean `:{near}:`?", option.name);
                 self.diagnostics.push(Diagnostic::warning("syntax", message, option.span));
             }
         }
-        let options: Vec<_> =
-            directive.options.iter().map(|it| (it.name.as_str(), it.value.as_str())).collect();
-        match self.project.autodoc(&directive.name, &directive.argument, &options, &self.scope) {
+        match self.project.autodoc(&directive, &self.scope) {
             Ok(entry) => self.entry(&entry, content, &directive, out),
             Err(unresolved) => {
                 let why = self.report(&unresolved, directive.argument.span().unwrap_or(directive.span));
@@ -71,8 +84,7 @@ impl Expander<'_> {
             return out.extend(self.blocks(content));
         }
         let (dotted, rest) = written.split_at(written.find('(').unwrap_or(written.len()));
-        let own_module =
-            self.scope.module.as_ref().and_then(|module| dotted.strip_prefix(module)?.strip_prefix('.'));
+        let own_module = self.scope.module.as_ref().and_then(|module| domain::within(dotted, module));
         let is_called = rest.is_empty() && matches!(kind, Kind::Function | Kind::Method);
         let heading = Heading {
             kind,
@@ -98,11 +110,24 @@ impl Expander<'_> {
         out.push(block(directive));
     }
 
-    fn entry(&mut self, entry: &Entry, content: Vec<Block>, directive: &Directive, out: &mut Vec<Block>) {
+    fn entry(
+        &mut self,
+        entry: &Arc<Entry>,
+        content: Vec<Block>,
+        directive: &Directive,
+        out: &mut Vec<Block>,
+    ) {
         if entry.kind == Kind::Module {
             self.module(&entry.module, directive.span, out);
             return out.extend(self.description(entry, content, directive));
         }
+        out.push(match content.is_empty() {
+            true => self.kept(entry, |this| this.described(entry, content, directive)),
+            false => self.described(entry, content, directive),
+        });
+    }
+
+    fn described(&mut self, entry: &Entry, content: Vec<Block>, directive: &Directive) -> Block {
         let rests = if entry.signatures.is_empty() { &[String::new()][..] } else { &entry.signatures };
         let heading = Heading {
             kind: entry.kind,
@@ -115,7 +140,7 @@ impl Expander<'_> {
             is_indexed: !entry.no_index,
             span: entry.span.unwrap_or(directive.span),
         };
-        out.push(self.object(&heading, |this| this.description(entry, content, directive)));
+        self.object(&heading, |this| this.description(entry, content, directive))
     }
 
     /// Bases, docstrings, the directive's own content, then members.
@@ -124,7 +149,10 @@ impl Expander<'_> {
         let mut blocks = Vec::new();
         blocks.extend(names_after("Bases: ", &entry.bases, span));
         blocks.extend(names_after("alias of ", entry.alias_of.as_slice(), span));
-        let key = format!("docstring of {}", entry.full_name());
+        let key = format!("docstring of {}", entry.name);
+        // Remarks, and what has no definition, stand at the directive.
+        let is_at_directive = entry.span.is_none() || !entry.absent.is_empty() || !entry.unknown.is_empty();
+        self.outside_uses += usize::from(is_at_directive || self.open.contains(&key));
         if self.open.contains(&key) {
             return vec![remark("Not expanded again: its docstring leads back to it.", span)];
         }
@@ -147,8 +175,8 @@ impl Expander<'_> {
             blocks.push(remark(&format!("Not expanded (`{}`): {why}.", absent.name), directive.span));
         }
         for alike in entry.unknown.chunk_by(|a, b| a.reason == b.reason) {
-            let named = alike.iter().filter(|it| it.name != entry.full_name());
-            let names: Vec<String> = named.map(|it| format!("`{}`", last_part(&it.name))).collect();
+            let named = alike.iter().filter(|it| it.name != entry.name);
+            let names: Vec<String> = named.map(|it| format!("`{}`", domain::split(&it.name).1)).collect();
             let which = if names.is_empty() { "more members".into() } else { names.join(", ") };
             blocks
                 .push(remark(&format!("Sphinx may also show {which}: {}.", alike[0].reason), directive.span));

@@ -2,16 +2,18 @@
 
 use opdoc_rst::{Block, Cell, Directive, Inline, Kind, Prose, Style, Table, span_in};
 use opdoc_sphinx::Entry;
+use opdoc_sphinx::domain::split;
 
 use super::Expander;
 use super::autodoc::reference;
-use super::objects::{last_part, paragraph};
+use super::objects::paragraph;
 
 /// Sphinx cuts a signature so that the name and it fit in this many characters.
 const ITEM_WIDTH: usize = 50;
 
 impl Expander<'_> {
     pub(super) fn autosummary(&mut self, directive: &Directive, out: &mut Vec<Block>) {
+        self.outside_uses += 1;
         let row = |name, summary, span| {
             vec![
                 Cell::single(0, vec![paragraph(name, span)]),
@@ -26,7 +28,7 @@ impl Expander<'_> {
         for item in items.filter(|item| item.starts_with(|c: char| c.is_alphabetic() || "_~".contains(c))) {
             let span = span_in(&directive.content, directive.content.range_of(item));
             let name = item.trim_start_matches('~');
-            let shown = if name == item { name } else { last_part(name) };
+            let shown = if name == item { name } else { split(name).1 };
             rows.push(match self.project.summary(name, &self.scope) {
                 Ok(entry) => {
                     let arguments = entry.signatures.first().map(|signature| match style {
@@ -35,7 +37,7 @@ impl Expander<'_> {
                         _ => abridged(signature, ITEM_WIDTH.saturating_sub(shown.len()).max(10)),
                     });
                     let link = reference(
-                        &format!("{shown}{} <{}>", arguments.unwrap_or_default(), entry.full_name()),
+                        &format!("{shown}{} <{}>", arguments.unwrap_or_default(), entry.name),
                         span,
                     );
                     row(vec![link], self.first_sentence(&entry), span)

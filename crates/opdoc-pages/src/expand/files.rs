@@ -9,7 +9,7 @@ use opdoc_sphinx::{dialect, excerpt};
 use super::{Expander, block, listing, option, remark};
 
 impl Expander<'_> {
-    pub(super) fn include(&mut self, mut directive: Box<Directive>, out: &mut Vec<Block>) {
+    pub(super) fn include(&mut self, mut directive: Directive, out: &mut Vec<Block>) {
         // docutils' own files of substitutions, such as `<isonum.txt>`.
         if directive.argument.starts_with('<') {
             return out.push(block(directive));
@@ -50,7 +50,7 @@ impl Expander<'_> {
     }
 
     /// Expands a directive whose `file` option stands for its content.
-    pub(super) fn load_content(&mut self, mut directive: Box<Directive>, out: &mut Vec<Block>) {
+    pub(super) fn load_content(&mut self, mut directive: Directive, out: &mut Vec<Block>) {
         let name = directive.option("file").ok_or_else(|| "opdoc fetches nothing from a `url`".to_owned());
         match name.and_then(|name| self.file(name)) {
             Ok(file) => self.within(file.path().into(), file.text().len(), directive.span, |this| {
@@ -63,6 +63,7 @@ impl Expander<'_> {
     }
 
     fn file(&mut self, name: &str) -> Result<Arc<SourceFile>, String> {
+        self.outside_uses += 1;
         let file = self.project.include(self.page.path(), name)?;
         self.diagnostics.extend(file.fault());
         Ok(file)

@@ -6,6 +6,7 @@ mod autodoc;
 mod autosummary;
 mod files;
 mod glossary;
+mod kept;
 mod listing;
 mod objects;
 mod substitutions;
@@ -13,28 +14,31 @@ mod tables;
 mod tags;
 mod type_hints;
 
+use std::sync::Arc;
+
 use opdoc_rst::{
     Adornment, Block, Directive, DirectiveOption, Document, Kind, NESTING_LIMIT, Outline, Prose, Syntax,
 };
 use opdoc_source::{Diagnostic, SourceFile, Span, Text};
-use opdoc_sphinx::{Project, Scope, dialect, domain};
+use opdoc_sphinx::{Name, Project, Scope, dialect, domain};
 
 pub use self::autodoc::STALE_ENTRY;
-pub use self::objects::{OBJECT, Objects};
+pub use self::objects::OBJECT;
 use crate::limits;
 
 /// A directive that no page can write, whose argument is a remark of ours.
 pub const REMARK: &str = "opdoc remark";
 
+/// The blocks, and the full names of the objects that they describe.
 pub fn page(
     project: &mut Project,
     page: &SourceFile,
     diagnostics: &mut Vec<Diagnostic>,
-) -> (Vec<Block>, Objects) {
+) -> (Vec<Block>, Vec<Name>) {
     let around = |setting| project.config.text(setting).filter(|_| dialect::syntax_of(page) == Syntax::Rst);
     let [prolog, epilog] = ["rst_prolog", "rst_epilog"]
         .map(|setting| dialect::parse(&around(setting).unwrap_or_default().into(), Syntax::Rst).blocks);
-    let mut document = Document::clone(&dialect::parse_file(page));
+    let mut document = crate::needs::take_parse(page);
     drop_metadata(&mut document.blocks, project.config.span.is_some());
     let mut expander = Expander {
         substitutions: substitutions::defined(&project.config, &document),
@@ -42,11 +46,12 @@ pub fn page(
         project,
         page,
         diagnostics,
-        objects: Objects::default(),
+        objects: Vec::new(),
         sections: Sections::default(),
         depth: 0,
         open: vec![page.path().into()],
         expanded_bytes: 0,
+        outside_uses: 0,
     };
     let mut blocks = expander.blocks(prolog);
     blocks.extend(expander.document(document));
@@ -70,13 +75,15 @@ struct Expander<'a> {
     project: &'a mut Project,
     page: &'a SourceFile,
     diagnostics: &'a mut Vec<Diagnostic>,
-    objects: Objects,
+    objects: Vec<Name>,
     scope: Scope,
     sections: Sections,
     depth: usize,
     /// The files and docstrings that are being expanded, outermost first.
     open: Vec<String>,
     expanded_bytes: usize,
+    /// Counts what is taken from the page, from a file or from another directive, which any edit may change.
+    outside_uses: usize,
 }
 
 #[derive(Default)]
@@ -98,7 +105,7 @@ impl Expander<'_> {
         self.depth += 1;
         for Block { mut kind, span } in blocks {
             if let Kind::Directive(directive) = kind {
-                self.directive(directive, &mut expanded);
+                self.directive(Arc::unwrap_or_clone(directive), &mut expanded);
             } else {
                 self.contents(&mut kind);
                 expanded.push(Block { kind, span });
@@ -151,7 +158,7 @@ impl Expander<'_> {
         }
     }
 
-    fn directive(&mut self, mut directive: Box<Directive>, out: &mut Vec<Block>) {
+    fn directive(&mut self, mut directive: Directive, out: &mut Vec<Block>) {
         match directive.name.trim_start_matches("py:") {
             _ if !directive.known && !reads_as_prose(&directive) => directive.body.clear(),
             _ if !directive.known => {}
@@ -180,7 +187,7 @@ impl Expander<'_> {
             "autosummary" => return self.autosummary(&directive, out),
             "module" | "currentmodule" => self.enter_module(&directive),
             name if let Some(kind) = domain::kind_of(name) => {
-                return self.written_object(kind, *directive, out);
+                return self.written_object(kind, directive, out);
             }
             name if opdoc_sphinx::autodoc::kind_of(name).is_some() => return self.autodoc(directive, out),
             _ => {}
@@ -205,6 +212,7 @@ impl Expander<'_> {
     }
 
     fn refuse(&mut self, span: Span) {
+        self.outside_uses += 1;
         limits::report(self.diagnostics, limits::too_much_expanded(span));
     }
 
@@ -237,8 +245,8 @@ fn put_table(table: opdoc_rst::Table, directive: &mut Directive) {
     directive.body = vec![Block { kind: Kind::Table(table), span: directive.span }];
 }
 
-fn block(directive: Box<Directive>) -> Block {
-    Block { span: directive.span, kind: Kind::Directive(directive) }
+fn block(directive: Directive) -> Block {
+    Block { span: directive.span, kind: Kind::Directive(Arc::new(directive)) }
 }
 
 fn option(name: &str, value: impl Into<Text>) -> DirectiveOption {

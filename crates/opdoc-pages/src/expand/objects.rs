@@ -1,52 +1,14 @@
-//! Python objects: how each is headed, and which of them the page describes.
+//! Python objects: how each is headed.
 
 use opdoc_rst::{Block, Directive, Inline, Prose};
 use opdoc_source::Span;
 use opdoc_sphinx::{Kind, Scope, domain};
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Expander, block, option};
 
 /// A directive that no page can write. Its argument holds the signatures as they are shown, and its options
 /// the `label` before them, the bare `title`, each full name as an `id`, and the `module` and `class` inside.
 pub const OBJECT: &str = "opdoc object";
-
-/// The full names of the objects on a page.
-#[derive(Default)]
-pub struct Objects {
-    names: FxHashSet<String>,
-    by_last_part: FxHashMap<String, Vec<String>>,
-}
-
-impl Objects {
-    fn add(&mut self, name: &str) {
-        if self.names.insert(name.into()) {
-            self.by_last_part.entry(last_part(name).into()).or_default().push(name.into());
-        }
-    }
-
-    /// What a reference means. With a leading dot, any name that ends like it will do.
-    pub fn find(&self, target: &str, scope: &Scope) -> Option<&str> {
-        let name = target.trim_start_matches('.');
-        let alike = self.by_last_part.get(last_part(name))?;
-        let (module, class) = (scope.module.as_deref(), scope.class.as_deref());
-        let mut owners = [[None, None], [None, class], [module, None], [module, class]];
-        if name != target {
-            owners.reverse();
-        }
-        let joined = |owner: [Option<&str>; 2]| {
-            owner.into_iter().flatten().chain([name]).collect::<Vec<_>>().join(".")
-        };
-        let exact = owners.into_iter().find_map(|owner| self.names.get(&joined(owner)));
-        exact
-            .or_else(|| alike.iter().take(100).find(|full| name != target && full.ends_with(target)))
-            .map(String::as_str)
-    }
-}
-
-pub fn last_part(name: &str) -> &str {
-    name.rsplit('.').next().unwrap_or(name)
-}
 
 /// What an object's heading is made from.
 pub struct Heading<'a> {
@@ -67,7 +29,7 @@ impl Expander<'_> {
     pub(super) fn enter_module(&mut self, directive: &Directive) {
         self.scope.enter_module(&directive.argument);
         if directive.name.trim_start_matches("py:") == "module" {
-            self.objects.add(directive.argument.trim());
+            self.objects.push(directive.argument.trim().into());
         }
     }
 
@@ -121,7 +83,7 @@ impl Expander<'_> {
             let adds_module =
                 self.project.config.flag("add_module_names") != Some(false) && declared.prefix.is_empty();
             let name = match &self.scope.class {
-                Some(class) => dotted.strip_prefix(&format!("{class}.")).unwrap_or(dotted).into(),
+                Some(class) => domain::within(dotted, class).unwrap_or(dotted).into(),
                 None if adds_module => declared.full_name(),
                 None => dotted.clone(),
             };
@@ -133,7 +95,7 @@ impl Expander<'_> {
             shown.push(signature.replace('\n', " "));
             options.push(option("title", name));
             if heading.is_indexed {
-                self.objects.add(&declared.full_name());
+                self.objects.push(declared.full_name().into());
                 options.push(option("id", declared.full_name()));
             }
             inner = declared.inner;
@@ -142,13 +104,13 @@ impl Expander<'_> {
         let label: Vec<&str> =
             heading.modifiers.iter().copied().chain(is_named.then(|| heading.kind.name())).collect();
         options.push(option("label", label.join(" ")));
-        options.extend(inner.module.clone().map(|module| option("module", module)));
-        options.extend(inner.class.clone().map(|class| option("class", class)));
+        options.extend(inner.module.clone().map(|module| option("module", module.as_str())));
+        options.extend(inner.class.clone().map(|class| option("class", class.as_str())));
         let outer = std::mem::replace(&mut self.scope, inner);
         let body = describe(self);
         self.scope = outer;
         let made = Directive::made(OBJECT, shown.join("\n").into(), heading.span);
-        block(Box::new(Directive { options, body, ..*made }))
+        block(Directive { options, body, ..made })
     }
 }
 

@@ -1,6 +1,10 @@
 //! One line of inline Markdown.
 
-use opdoc_rst::Style;
+use opdoc_rst::{ByteSet, Style};
+
+/// What text may need to have escaped or replaced.
+const SPECIAL: ByteSet = ByteSet::of(b"\\`[]~$*_<&\n\r\t");
+const BREAKS_CODE: ByteSet = ByteSet::of(b"`\n\r");
 
 #[derive(Clone, Default)]
 pub struct Line {
@@ -106,9 +110,12 @@ impl Line {
     }
 
     pub fn text(&mut self, text: &str) {
+        self.markdown.reserve(text.len());
         let bytes = text.as_bytes();
-        let mut done = 0;
-        for (at, byte) in bytes.iter().enumerate() {
+        let (mut done, mut from) = (0, 0);
+        while let Some(at) = SPECIAL.find(&bytes[from..]).map(|skipped| from + skipped) {
+            let byte = &bytes[at];
+            from = at + 1;
             let next = || bytes.get(at + 1);
             let is_between =
                 |test: fn(&u8) -> bool| at > 0 && test(&bytes[at - 1]) && next().is_some_and(test);
@@ -117,8 +124,7 @@ impl Line {
                 b'*' => !is_between(|byte| *byte == b' ') || text[..at].trim_end().is_empty(),
                 b'_' => !is_between(u8::is_ascii_alphanumeric),
                 b'<' | b'&' => next().is_none_or(|next| !next.is_ascii_whitespace()),
-                b'\n' | b'\r' | b'\t' => false,
-                _ => continue,
+                _ => false,
             };
             if is_markup || byte.is_ascii_whitespace() {
                 self.raw(&text[done..at]);
@@ -133,10 +139,16 @@ impl Line {
         if code.is_empty() {
             return;
         }
-        let ticks = super::ticks_around(code, 1);
-        let pad = if code.starts_with('`') || code.ends_with('`') { " " } else { "" };
-        self.raw(&ticks);
-        self.markdown.extend([pad, &code.replace(['\n', '\r'], " "), pad, &ticks]);
+        self.markdown.reserve(code.len() + 2);
+        if BREAKS_CODE.find(code.as_bytes()).is_none() {
+            self.raw("`");
+            self.markdown.extend([code, "`"]);
+        } else {
+            let ticks = super::ticks_around(code, 1);
+            let pad = if code.starts_with('`') || code.ends_with('`') { " " } else { "" };
+            self.raw(&ticks);
+            self.markdown.extend([pad, &code.replace(['\n', '\r'], " "), pad, &ticks]);
+        }
         self.last = Last::Delimited('`');
     }
 
@@ -176,7 +188,7 @@ impl Line {
     }
 
     pub fn link(&mut self, content: &Self, uri: &str) {
-        self.raw(&format!("[{}]({})", content.as_str(), destination(uri)));
+        self.raw(&["[", content.as_str(), "](", &destination(uri), ")"].concat());
     }
 
     /// A link that shows its own address.
@@ -202,13 +214,14 @@ impl Line {
 }
 
 fn destination(uri: &str) -> String {
-    let mut safe = String::with_capacity(uri.len());
-    for character in uri.chars() {
-        if character.is_ascii_control() || " <>()\\\"`|$".contains(character) {
-            safe.push_str(&format!("%{:02X}", character as u32));
-        } else {
-            safe.push(character);
+    let mut safe = Vec::with_capacity(uri.len());
+    for byte in uri.bytes() {
+        match byte {
+            ..=b' ' | 0x7f | b'<' | b'>' | b'(' | b')' | b'\\' | b'"' | b'`' | b'|' | b'$' => {
+                safe.extend(format!("%{byte:02X}").bytes())
+            }
+            _ => safe.push(byte),
         }
     }
-    safe
+    String::from_utf8(safe).unwrap_or_default()
 }

@@ -1,7 +1,7 @@
 //! Blocks of Markdown, and the containers that prefix their lines.
 
 use opdoc_source::{Span, Text};
-use rustc_hash::FxHashSet;
+use opdoc_sphinx::NameMap;
 
 use super::Line;
 
@@ -15,7 +15,8 @@ pub struct Writer {
     /// Anchors that wait for a line of text to stand on.
     waiting: Vec<String>,
     anchors: Vec<(usize, String)>,
-    linked: FxHashSet<String>,
+    /// Each with whether its anchor is still to be written.
+    linked: NameMap<bool>,
 }
 
 struct Container {
@@ -81,11 +82,13 @@ impl Writer {
             self.markdown.push_str(started.map(|container| container.indent).collect::<String>().trim_end());
             self.markdown.push_str("\n");
         }
-        let mut prefix = String::new();
-        for container in &mut self.containers {
-            prefix.push_str(container.marker.take().as_deref().unwrap_or(container.indent));
+        if !self.containers.is_empty() {
+            let mut prefix = String::new();
+            for container in &mut self.containers {
+                prefix.push_str(container.marker.take().as_deref().unwrap_or(container.indent));
+            }
+            self.markdown.push_str(if is_empty { prefix.trim_end() } else { &prefix });
         }
-        self.markdown.push_str(if is_empty { prefix.trim_end() } else { &prefix });
         self.ended_list = None;
     }
 
@@ -160,7 +163,9 @@ impl Writer {
     }
 
     pub fn verbatim(&mut self, text: &Text) {
-        for line in text.split(['\n', '\r']) {
+        let has_return = memchr::memchr(b'\r', text.as_bytes()).is_some();
+        let text = if has_return { &text.replace("\r", &"\n".into()) } else { text };
+        for line in opdoc_rst::lines_of(text) {
             if self.len() > crate::limits::MARKDOWN_BYTES {
                 return;
             }
@@ -178,9 +183,8 @@ impl Writer {
     /// The address of an anchor, which may come later.
     pub fn link_to(&mut self, name: &str) -> String {
         let id = anchor_id(name);
-        let address = format!("#{id}");
-        self.linked.insert(id);
-        address
+        *self.linked.or_default(&id) = true;
+        ["#", &id].concat()
     }
 
     pub fn finish(mut self) -> Text {
@@ -188,7 +192,9 @@ impl Writer {
             return self.markdown;
         }
         let (mut whole, mut done) = (Text::default(), 0);
-        for (at, id) in self.anchors.iter().filter(|(_, id)| self.linked.remove(id)) {
+        for (at, id) in
+            self.anchors.iter().filter(|(_, id)| self.linked.get_mut(id).is_some_and(std::mem::take))
+        {
             whole.push_slice(&self.markdown, done..*at);
             whole.push_str(&format!("<a id=\"{id}\"></a>"));
             done = *at;
@@ -199,5 +205,9 @@ impl Writer {
 }
 
 fn anchor_id(name: &str) -> String {
-    name.replace(|c: char| !c.is_alphanumeric() && !"._".contains(c), "-")
+    let is_kept = |c: char| c.is_alphanumeric() || c == '.' || c == '_';
+    match name.bytes().all(|byte| byte.is_ascii() && is_kept(byte.into())) {
+        true => name.into(),
+        false => name.replace(|c| !is_kept(c), "-"),
+    }
 }

@@ -67,7 +67,7 @@ impl Renderer<'_> {
 
 fn map_lines(text: &Text, keep: impl Fn(&str) -> &str) -> Text {
     let mut kept = Text::default();
-    for (at, line) in text.split('\n').enumerate() {
+    for (at, line) in opdoc_rst::lines_of(text).enumerate() {
         kept.push_str(if at > 0 { "\n" } else { "" });
         kept.push_slice(text, text.range_of(keep(line)));
     }
@@ -83,7 +83,7 @@ fn without_doctest_flags(session: &Text) -> Text {
 }
 
 fn dedented(code: &Text) -> Text {
-    let indents = code.lines().filter_map(|line| line.bytes().position(|byte| byte != b' '));
+    let indents = opdoc_rst::lines_of(code).filter_map(|line| line.bytes().position(|byte| byte != b' '));
     let shared = indents.min().unwrap_or(0);
     map_lines(code, |line| &line[shared.min(line.len())..])
 }

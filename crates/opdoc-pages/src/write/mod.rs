@@ -17,10 +17,11 @@ use opdoc_sphinx::{Config, Scope};
 use rustc_hash::FxHashMap;
 
 pub use self::roles::shown_text;
-use crate::expand::Objects;
+
 use crate::index::{Destination, Footnote, Index};
 use crate::limits;
 use crate::markdown::{Line, Writer};
+use crate::objects::Objects;
 use crate::site::Site;
 
 /// What the whole page is written against.

@@ -14,10 +14,12 @@ impl Renderer<'_> {
         for id in object.options.iter().filter(|option| option.name == "id") {
             self.out.anchor(&id.value);
         }
-        let text = |name| object.option(name).map(ToString::to_string);
-        let outer =
-            std::mem::replace(&mut self.scope, Scope { module: text("module"), class: text("class") });
-        self.described(object, &text("label").unwrap_or_default(), text("title").as_deref());
+        let text = |name| object.option(name).map(|value| value.as_str());
+        let outer = std::mem::replace(
+            &mut self.scope,
+            Scope { module: text("module").map(Into::into), class: text("class").map(Into::into) },
+        );
+        self.described(object, text("label").unwrap_or_default(), text("title"));
         self.scope = outer;
     }
 

@@ -82,6 +82,7 @@ impl Lowering<'_> {
                     returns: None,
                     doc: None,
                     whole: span,
+                    body_start: span.start,
                     body: Block::from([Stmt { span, kind: StmtKind::Return(one(&it.body)) }]).into(),
                 }))
             }

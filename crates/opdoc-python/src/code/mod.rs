@@ -1,6 +1,7 @@
 //! A file's statements, cut down to what binds names. Function bodies are read only if called.
 
 mod expressions;
+mod inside;
 mod literal;
 mod notes;
 mod statements;
@@ -11,6 +12,7 @@ use opdoc_source::{Diagnostic, SourceFile, Span, Text};
 pub use ruff_python_ast::name::Name;
 use ruff_python_ast::{CmpOp, Operator};
 
+pub use self::inside::InnerEdit;
 pub use self::notes::{Note, Notes};
 use self::statements::Lowering;
 use crate::syntax;
@@ -50,6 +52,8 @@ pub struct FunctionCode {
     pub returns: Option<Span>,
     pub doc: Option<Arc<Text>>,
     whole: Span,
+    /// After its docstring.
+    body_start: u32,
     body: OnceLock<Block>,
 }
 
@@ -101,6 +105,8 @@ pub struct ClassCode {
     pub decorators: Box<[Expr]>,
     pub bases: Box<[(Expr, Span)]>,
     pub metaclass: Option<Expr>,
+    /// As in `class Box[T]`.
+    pub type_parameters: Box<[Name]>,
     pub doc: Option<Arc<Text>>,
     pub body: Block,
     pub notes: Arc<Notes>,

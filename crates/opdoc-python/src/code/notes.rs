@@ -1,21 +1,22 @@
 //! What only the source says about names: doc comments, annotations and order.
 
-use indexmap::IndexMap;
+use std::sync::Arc;
+
 use opdoc_source::{Span, Text};
 use ruff_python_ast::{self as ast, Stmt};
-use rustc_hash::FxBuildHasher;
 
-use super::{Lowering, Name};
+use super::Lowering;
+use crate::NameMap;
 
 /// The names that a module or class assigns or defines, those set on `self` in `__init__` included.
-pub type Notes = IndexMap<Name, Note, FxBuildHasher>;
+pub type Notes = NameMap<Note>;
 
 #[derive(Default)]
 pub struct Note {
     /// Where it is last defined, which is its place in source order.
     pub span: Span,
     /// A `#:` comment above or beside it, or a string after it.
-    pub comment: Option<Text>,
+    pub comment: Option<Arc<Text>>,
     pub annotation: Option<Span>,
     pub value: Option<Span>,
 }
@@ -71,7 +72,7 @@ impl<'a> Collector<'a> {
     }
 
     fn define(&mut self, name: &ast::Identifier) {
-        self.notes.entry(name.id.clone()).or_default().span = self.lowering.span(name);
+        self.notes.or_default(&name.id).span = self.lowering.span(name);
     }
 
     fn assignment(
@@ -84,7 +85,7 @@ impl<'a> Collector<'a> {
     ) {
         let lowering = self.lowering;
         let string = lowering.docstring(next);
-        let comment = doc_comment(lowering, lowering.span(statement));
+        let comment = doc_comment(lowering, lowering.span(statement)).map(Arc::new);
         for (index, whole) in targets.iter().enumerate() {
             let parts = whole.as_tuple_expr().map_or(std::slice::from_ref(whole), |tuple| &tuple.elts);
             for target in parts {
@@ -97,9 +98,9 @@ impl<'a> Collector<'a> {
                     }
                     _ => continue,
                 };
-                let note = self.notes.entry(name.clone()).or_default();
+                let note = self.notes.or_default(name);
                 note.span = lowering.span(target);
-                if let Some(text) = string.as_deref().filter(|_| index == 0).or(comment.as_ref()) {
+                if let Some(text) = string.as_ref().filter(|_| index == 0).or(comment.as_ref()) {
                     note.comment = Some(text.clone());
                 }
                 note.annotation = annotation.map(|it| lowering.span(it)).or(note.annotation);

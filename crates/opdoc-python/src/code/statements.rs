@@ -153,6 +153,8 @@ impl<'a> Lowering<'a> {
     }
 
     fn function(&self, function: &ast::StmtFunctionDef) -> FunctionCode {
+        let (doc, first) =
+            (self.docstring(&function.body), function.body.first().map(|first| self.span(first)));
         FunctionCode {
             name: function.name.id.clone(),
             span: self.span(&function.name),
@@ -160,7 +162,8 @@ impl<'a> Lowering<'a> {
             decorators: self.all(function.decorator_list.iter().map(|it| &it.expression)),
             parameters: self.parameters(&function.parameters, 0),
             returns: function.returns.as_deref().map(|it| self.span(it)),
-            doc: self.docstring(&function.body),
+            body_start: first.map_or(u32::MAX, |first| if doc.is_some() { first.end } else { first.start }),
+            doc,
             whole: self.span(function),
             body: OnceLock::new(),
         }
@@ -191,6 +194,12 @@ impl<'a> Lowering<'a> {
             decorators: self.all(class.decorator_list.iter().map(|it| &it.expression)),
             bases: class.bases().iter().map(|base| (self.expr(base), self.span(base))).collect(),
             metaclass: metaclass.map(|keyword| self.expr(&keyword.value)),
+            type_parameters: class
+                .type_params
+                .iter()
+                .flat_map(|all| all.iter())
+                .map(|it| it.name().id.clone())
+                .collect(),
             doc: self.docstring(&class.body),
             body: self.block(&class.body),
             notes: Arc::new(notes::collect(self, &class.body)),

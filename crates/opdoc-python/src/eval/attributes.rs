@@ -7,6 +7,20 @@ use crate::reflect::Nature;
 use crate::value::*;
 
 impl Program {
+    /// As [`Self::get`], for code that is free to look inside what it gets.
+    pub(super) fn read(&mut self, owner: &Value, name: &str) -> Flow {
+        let value = self.get(owner, name)?;
+        Ok(self.handed_over(name, value))
+    }
+
+    /// Notes a docstring that code is given, since its words may then decide anything.
+    pub(super) fn handed_over(&mut self, name: &str, value: Value) -> Value {
+        if name == "__doc__" {
+            self.consulted_docs.extend(value.text().and_then(|text| text.span()));
+        }
+        value
+    }
+
     pub(crate) fn get(&mut self, owner: &Value, name: &str) -> Flow {
         let id = match owner {
             Value::Object(id) => *id,
@@ -55,11 +69,10 @@ impl Program {
                 "__doc__" => function.code.doc.clone().map_or(Value::None, Value::Str),
                 "__name__" | "__qualname__" => Value::string(function.code.name.as_str()),
                 "__module__" => self.own(function.module, "__name__").cloned().unwrap_or(Value::Unknown),
+                "__get__" => self.method(owner, name),
                 "__globals__" => self.create(Kind::View(function.module)).into(),
                 "__code__" | "__defaults__" | "__kwdefaults__" | "__annotations__" | "__class__"
-                | "__get__" | "__call__" | "register" | "dispatch" | "cache_clear" | "cache_info" => {
-                    Value::Unknown
-                }
+                | "__call__" | "register" | "dispatch" | "cache_clear" | "cache_info" => Value::Unknown,
                 _ if self[id].gap.is_some() => Value::Unknown,
                 _ => return Stop::raise("AttributeError"),
             }),
@@ -115,7 +128,7 @@ impl Program {
                 return Ok(Some(value));
             }
             let Some(module) = program.module(id) else { return Ok(None) };
-            let (path, stars) = (format!("{}.{name}", module.name), module.stars.clone());
+            let (path, stars) = ([&module.name, ".", name].concat(), module.stars.clone());
             if let Some(value) = stars.into_iter().find_map(|star| program.resolve(star, name)) {
                 return Ok(Some(value));
             }
@@ -270,7 +283,7 @@ impl Program {
         let Some(opaque) = self.as_opaque(id) else { return Value::Unknown };
         match name {
             "__name__" if !opaque.is_result => {
-                return Value::string(opaque.path.rsplit('.').next().unwrap_or_default());
+                return Value::string(opaque.last_name());
             }
             "__doc__" | "__module__" | "__name__" | "__qualname__" | "__all__" | "__dict__" => {
                 return Value::Unknown;
@@ -306,7 +319,11 @@ impl Program {
     }
 
     pub(crate) fn set(&mut self, owner: &Value, name: &str, value: Value) {
-        let Some(id) = owner.id() else { return };
+        self.set_named(owner, name.into(), value);
+    }
+
+    pub(super) fn set_named(&mut self, owner: &Value, key: Name, value: Value) {
+        let (Some(id), name) = (owner.id(), key.as_str()) else { return };
         match &self[id].kind {
             Kind::Sequence { .. } | Kind::Dict { .. } | Kind::View(_) => return,
             Kind::Class(class) if class.stock.is_some() => return,
@@ -326,15 +343,20 @@ impl Program {
             {
                 let (parent, last) = (*parent, Name::from(path.rsplit('.').next().unwrap_or_default()));
                 if !self[parent].names.contains_key(&last) {
-                    self.bind(parent, &last, owner.clone(), How::Revealed, None);
+                    self.note_change(parent);
+                    self.bind(parent, last, owner.clone(), How::Revealed, None);
                 }
             }
             _ => {}
         }
-        self.define(id, name, value);
+        self.note_change(id);
+        self.define(id, key, value);
     }
 
     pub(super) fn unset(&mut self, owner: Id, name: &str) {
-        self[owner].names.shift_remove(name);
+        if self[owner].names.contains_key(name) {
+            self.note_change(owner);
+            self[owner].names.remove(name);
+        }
     }
 }

@@ -15,22 +15,22 @@ const FUNCTIONS: &str = "__import__ abs all any ascii bin callable chr compile d
 impl Program {
     pub(crate) fn builtin(&mut self, name: &str) -> Option<Value> {
         if let Some(known) = self.builtins.get(name) {
-            return known.clone();
+            return known.map(Value::from);
         }
-        let found = self.find_builtin(name);
-        self.builtins.insert(name.into(), found.clone());
-        found
-    }
-
-    fn find_builtin(&mut self, name: &str) -> Option<Value> {
         if name == "__debug__" {
             return Some(Value::Bool(true));
         }
+        let found = self.find_builtin(name);
+        self.builtins.insert(name.into(), found);
+        found.map(Value::from)
+    }
+
+    fn find_builtin(&mut self, name: &str) -> Option<Id> {
         let class = self.stock_class(&format!("builtins.{name}"));
-        class.map(Value::from).or_else(|| {
+        class.or_else(|| {
             FUNCTIONS.split(' ').any(|it| it == name).then(|| {
                 let builtins = self.opaque_module("builtins");
-                self.opaque_attribute(builtins, name).into()
+                self.opaque_attribute(builtins, name)
             })
         })
     }
@@ -44,7 +44,10 @@ impl Program {
     ) -> Option<Value> {
         let kind = match (name, &arguments.positional[..]) {
             ("globals", []) => Kind::View(frame.module),
-            ("locals" | "vars", []) => Kind::View(frame.scope),
+            ("locals" | "vars", []) => {
+                self.captures += 1;
+                Kind::View(frame.scope)
+            }
             ("dir", []) => return self.call_builtin("dir", &Arguments::of([frame.scope.into()])).ok(),
             ("super", []) => Kind::Super { class: frame.class?, receiver: frame.receiver.clone()? },
             ("exec", [_]) if frame.locals.is_none() => {
@@ -59,7 +62,7 @@ impl Program {
     pub(super) fn call_builtin(&mut self, name: &str, arguments: &Arguments) -> Flow {
         let (first, second) = (arguments.at(0), arguments.at(1));
         Ok(match (name, second.as_str()) {
-            ("getattr", Some(name)) => match (self.get(&first, name), arguments.positional.get(2)) {
+            ("getattr", Some(name)) => match (self.read(&first, name), arguments.positional.get(2)) {
                 (Err(Stop::Raise(_)), Some(default)) => default.clone(),
                 (found, _) => found?,
             },

@@ -11,6 +11,7 @@ use crate::value::*;
 impl Program {
     pub(super) fn create_function(&mut self, frame: &Frame, code: &Arc<FunctionCode>) -> Id {
         let (module, closure, class) = (frame.module, frame.locals, frame.class);
+        self.captures += 1;
         self.create(Kind::Function(Function {
             code: code.clone(),
             module,
@@ -104,6 +105,8 @@ impl Program {
         }
         let file = self.files()[function.code.span.file].clone();
         let scope = self.create(Kind::Locals { outer: function.closure });
+        self[scope].names = self.spare_locals.pop().unwrap_or_default();
+        let captures = self.captures;
         let mut frame = Frame {
             scope,
             locals: Some(scope),
@@ -118,6 +121,11 @@ impl Program {
             bound.and_then(|()| self.block(&mut frame, function.code.body(&file)))
         });
         (self.at, self.budget.deadline) = (at, self.budget.deadline + left);
+        if self.captures == captures {
+            let mut locals = std::mem::take(&mut self[scope].names);
+            locals.clear();
+            self.spare_locals.push(locals);
+        }
         match flow {
             Err(Stop::Return(value)) => frame.results.push(value),
             Err(Stop::Raise(name)) if frame.results.is_empty() => return Err(Stop::Raise(name)),
@@ -139,7 +147,7 @@ impl Program {
                 }
                 ParameterKind::Keywords => {
                     let rest = self.create(Kind::Dict { is_partial });
-                    keywords.drain(..).rev().for_each(|(name, value)| self.define(rest, &name, value));
+                    keywords.drain(..).rev().for_each(|(name, value)| self.define(rest, name, value));
                     Some(rest.into())
                 }
                 ParameterKind::KeywordOnly => None,
@@ -154,7 +162,7 @@ impl Program {
                 }
                 _ => Value::Unknown,
             };
-            self.define(frame.scope, &parameter.name, value);
+            self.define(frame.scope, parameter.name.clone(), value);
         }
         Ok(())
     }
@@ -250,7 +258,7 @@ impl Program {
     }
 
     fn call_opaque(&mut self, callee: &Opaque, arguments: Arguments) -> Flow {
-        let name = callee.path.rsplit('.').next().unwrap_or_default();
+        let name = callee.last_name();
         if let Some((stand_in, calls)) = &mut self.watched
             && callee.parent == Some(*stand_in)
         {

@@ -27,14 +27,14 @@ impl Program {
         if let Some(class) = self.class_mut(id) {
             (class.code, class.metaclass) = (Some(code.clone()), metaclass);
         }
-        self.define(id, "__doc__", code.doc.clone().map_or(Value::None, Value::Str));
+        self.define(id, Name::new_static("__doc__"), code.doc.clone().map_or(Value::None, Value::Str));
         let mut body =
             Frame { scope: id, class: Some(id), locals: frame.locals, ..Frame::of_module(frame.module) };
         body.loops = frame.loops;
         self.block(&mut body, &code.body)?;
         self.at = code.span;
         // `type` keeps the real name, whatever the body binds to `__name__`.
-        self.define(id, "__name__", Value::string(code.name.as_str()));
+        self.define(id, Name::new_static("__name__"), Value::string(code.name.as_str()));
         self.finish_class(id, &bases)?;
         self.run_class_hooks(id, &code.name, &bases);
         self.at = code.span;
@@ -67,10 +67,14 @@ impl Program {
         }
         self.linearize(id, &resolved);
         let home = self.own(module, "__name__").cloned().unwrap_or(Value::Unknown);
-        self.define(id, "__module__", home);
-        self.define(id, "__name__", Value::string(qualname.rsplit('.').next().unwrap_or(qualname)));
-        self.define(id, "__qualname__", Value::string(qualname));
-        self.define(id, "__doc__", Value::None);
+        self.define(id, Name::new_static("__module__"), home);
+        self.define(
+            id,
+            Name::new_static("__name__"),
+            Value::string(qualname.rsplit('.').next().unwrap_or(qualname)),
+        );
+        self.define(id, Name::new_static("__qualname__"), Value::string(qualname));
+        self.define(id, Name::new_static("__doc__"), Value::None);
         id
     }
 
@@ -98,7 +102,7 @@ impl Program {
 
     /// Sets the C3 resolution order. Where Python would refuse the bases, the first candidate wins.
     pub(crate) fn linearize(&mut self, class: Id, bases: &[Id]) {
-        let object = self.stock.get("builtins.object").copied().filter(|object| *object != class);
+        let object = self.known_stock_class("builtins.object").filter(|object| *object != class);
         let order_of = |base: &Id| match self.mro(*base) {
             [] => [*base].into_iter().chain(object).collect(),
             order => order.to_vec(),
@@ -130,11 +134,11 @@ impl Program {
         if let Some(slots) = self.resolve(id, "__slots__") {
             let names = if slots.as_str().is_some() { vec![slots.clone()] } else { self.items(&slots)?.0 };
             for name in names.iter().filter_map(Value::as_str).filter(|name| *name != "__dict__") {
-                let slot = self.stock_member(Nature::Descriptor, false, "slot");
+                let slot = self.stock_member(Nature::Descriptor, false, Name::new_static("slot"));
                 if let Ok(doc @ Value::Str(_)) = self.item(&slots, &Value::string(name)) {
                     self.set(&slot, "__doc__", doc);
                 }
-                self.define(id, name, slot);
+                self.define(id, name.into(), slot);
             }
         }
         if bases.iter().any(|base| self.standard_path(base) == Some("typing.NamedTuple")) {
@@ -147,7 +151,7 @@ impl Program {
             let mut annotated: Vec<Name> = inherited.collect();
             annotated.order();
             annotated.dedup();
-            self.bind(id, "__total__", Value::Data, How::Generated, None);
+            self.bind(id, Name::new_static("__total__"), Value::Data, How::Generated, None);
             if let Some(class) = self.class_mut(id) {
                 class.annotated = annotated;
             }
@@ -163,7 +167,7 @@ impl Program {
                 if self.is_unreadable(&value)
                     || self.class_of(&value).is_some() && self.plain_nature(&value) == Nature::Data
                 {
-                    self[id].names[&name].value = Value::Data;
+                    self[id].names.get_mut(&name).into_iter().for_each(|it| it.value = Value::Data);
                 }
             }
         }
@@ -211,13 +215,13 @@ impl Program {
             ("__annotations__", self.class(id).is_some_and(|class| !class.annotated.is_empty())),
         ];
         if is_first && !is_fixed {
-            let slot = self.stock_member(Nature::Descriptor, true, "__weakref__");
-            self.bind(id, "__weakref__", slot, How::Generated, None);
+            let slot = self.stock_member(Nature::Descriptor, true, Name::new_static("__weakref__"));
+            self.bind(id, Name::new_static("__weakref__"), slot, How::Generated, None);
         }
         for (name, _) in implicit.into_iter().filter(|(_, applies)| *applies) {
             self.bind(
                 id,
-                name,
+                Name::new_static(name),
                 if name == "__hash__" { Value::None } else { Value::Data },
                 How::Generated,
                 None,
@@ -260,17 +264,17 @@ impl Program {
 
     pub(super) fn make_named_tuple(&mut self, id: Id, fields: Vec<Field>) {
         for (index, field) in fields.iter().enumerate() {
-            let getter = self.stock_member(Nature::Descriptor, true, "field");
+            let getter = self.stock_member(Nature::Descriptor, true, Name::new_static("field"));
             self.set(&getter, "__doc__", Value::string(format!("Alias for field number {index}")));
-            self.bind(id, &field.name, getter, How::Generated, None);
+            self.bind(id, field.name.clone(), getter, How::Generated, None);
         }
         for name in ["_asdict", "_make", "_replace", "__new__", "__repr__", "__getnewargs__"] {
-            let method = self.stock_member(Nature::Function, true, name);
-            self.bind(id, name, method, How::Generated, None);
+            let method = self.stock_member(Nature::Function, true, name.into());
+            self.bind(id, name.into(), method, How::Generated, None);
         }
         let names = self.list_of_names(fields.iter().map(|field| field.name.as_str()), false);
-        self.bind(id, "_fields", names, How::Generated, None);
-        self.bind(id, "_field_defaults", Value::Data, How::Generated, None);
+        self.bind(id, Name::new_static("_fields"), names, How::Generated, None);
+        self.bind(id, Name::new_static("_field_defaults"), Value::Data, How::Generated, None);
         self.set_fields(id, fields);
     }
 
@@ -286,8 +290,8 @@ impl Program {
         }
         for name in ["__init__", "__repr__", "__eq__"] {
             if self.own(id, name).is_none() {
-                let method = self.stock_member(Nature::Function, !is_dataclass, name);
-                self.bind(id, name, method, How::Generated, None);
+                let method = self.stock_member(Nature::Function, !is_dataclass, name.into());
+                self.bind(id, name.into(), method, How::Generated, None);
             }
         }
         let doc = self[id].names.get("__doc__").cloned();
@@ -302,7 +306,7 @@ impl Program {
             let name = self.own(id, "__name__").and_then(Value::as_str).unwrap_or_default();
             let names: Vec<&str> = fields.iter().map(|field| field.name.as_str()).collect();
             let doc = Value::string(format!("{name}({})", names.join(", ")));
-            self.bind(id, "__doc__", doc, How::Generated, None);
+            self.bind(id, Name::new_static("__doc__"), doc, How::Generated, None);
         }
         if let Some(class) = self.class_mut(id) {
             class.fields = Some(fields);

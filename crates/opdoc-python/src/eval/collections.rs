@@ -53,18 +53,20 @@ impl Program {
 
     /// The entries of a mapping or of a sequence of pairs, and whether there may be more.
     pub(crate) fn entries(&mut self, value: &Value) -> Flow<(Vec<(Name, Value)>, bool)> {
-        let (keys, mut is_partial) = self.items(value)?;
-        let mapping = self.mapping(value);
         let mut entries = Vec::new();
-        for key in keys {
-            let pair = match mapping {
-                Some((owner, _)) => {
-                    let value = key.as_str().and_then(|key| self.resolve(owner, key));
-                    [key].into_iter().chain(value).collect()
+        if let Some((owner, mut is_partial)) = self.mapping(value) {
+            self.budget.spend(self[owner].names.len() / 4)?;
+            for key in self[owner].names.keys().cloned().collect::<Vec<_>>() {
+                match self.resolve(owner, &key) {
+                    Some(value) => entries.push((key, value)),
+                    None => is_partial = true,
                 }
-                None => self.items(&key)?.0,
-            };
-            match &pair[..] {
+            }
+            return Ok((entries, is_partial));
+        }
+        let (pairs, mut is_partial) = self.items(value)?;
+        for pair in pairs {
+            match &self.items(&pair)?.0[..] {
                 [Value::Str(key), value] => entries.push((key.as_str().into(), value.clone())),
                 _ => is_partial = true,
             }
@@ -73,6 +75,7 @@ impl Program {
     }
 
     pub(super) fn push(&mut self, sequence: &Value, more: impl IntoIterator<Item = Value>, has_more: bool) {
+        sequence.id().into_iter().for_each(|id| self.note_change(id));
         if let Some(Kind::Sequence { items, is_partial, .. }) = sequence.id().map(|id| &mut self[id].kind) {
             items.extend(more);
             *is_partial |= has_more;
@@ -87,9 +90,7 @@ impl Program {
 
     pub(super) fn update(&mut self, mapping: &Value, more: &Value) -> Flow<()> {
         let (entries, has_more) = self.entries(more)?;
-        entries
-            .into_iter()
-            .for_each(|(key, value)| self.set_item(mapping, &Value::string(key.as_str()), value));
+        entries.into_iter().for_each(|(key, value)| self.set_entry(mapping, key, value));
         if has_more {
             self.set_item(mapping, &Value::Unknown, Value::Unknown);
         }
@@ -97,16 +98,26 @@ impl Program {
     }
 
     pub(super) fn set_item(&mut self, owner: &Value, key: &Value, value: Value) {
+        if let Some(key) = key.as_str() {
+            return self.set_entry(owner, key.into(), value);
+        }
+        match owner.id().map(|id| &mut self[id].kind) {
+            Some(&mut Kind::View(viewed)) => self.leave_gap(viewed, COMPUTED),
+            Some(Kind::Dict { is_partial } | Kind::Sequence { is_partial, .. }) => *is_partial = true,
+            _ => {}
+        }
+    }
+
+    fn set_entry(&mut self, owner: &Value, key: Name, value: Value) {
         let Some(id) = owner.id() else { return };
-        match (&mut self[id].kind, key.as_str()) {
-            (Kind::Dict { .. }, Some(key)) => self.define(id, key, value),
-            (&mut Kind::View(viewed), Some(key)) => self.set(&viewed.into(), key, value),
-            (&mut Kind::View(viewed), None) => self.leave_gap(viewed, COMPUTED),
-            (Kind::Dict { is_partial } | Kind::Sequence { is_partial, .. }, _) => *is_partial = true,
-            (Kind::Opaque(opaque), Some(key)) if opaque.path == "os.environ" => self.define(id, key, value),
-            (Kind::Opaque(opaque), Some(key)) if opaque.path == "sys.modules" => {
+        match &mut self[id].kind {
+            Kind::Dict { .. } => self.define(id, key, value),
+            &mut Kind::View(viewed) => self.set_named(&viewed.into(), key, value),
+            Kind::Sequence { is_partial, .. } => *is_partial = true,
+            Kind::Opaque(opaque) if opaque.path == "os.environ" => self.define(id, key, value),
+            Kind::Opaque(opaque) if opaque.path == "sys.modules" => {
                 if let Some(module) = value.id().filter(|id| self.module(*id).is_some()) {
-                    self.register_module(key, module);
+                    self.register_module(&key, module);
                 }
             }
             _ => {}
@@ -121,9 +132,9 @@ impl Program {
 
     pub(super) fn item(&mut self, owner: &Value, key: &Value) -> Flow {
         if let Some((id, is_partial)) = self.mapping(owner) {
-            return match key.as_str().map(|key| self.resolve(id, key)) {
-                Some(Some(value)) => Ok(value),
-                Some(None) if !is_partial => Stop::raise("KeyError"),
+            return match key.as_str().map(|key| (key, self.resolve(id, key))) {
+                Some((key, Some(value))) => Ok(self.handed_over(key, value)),
+                Some((_, None)) if !is_partial => Stop::raise("KeyError"),
                 _ => Ok(Value::Unknown),
             };
         }
@@ -256,6 +267,13 @@ impl Program {
             return self.mapping_method(receiver, owner, is_partial, name, arguments);
         }
         let first = arguments.at(0);
+        if let (Some(Kind::Function(_)), Some(function)) = (self.kind(receiver), receiver.id()) {
+            // Its only method is `__get__`.
+            return Ok(match first {
+                Value::None => receiver.clone(),
+                receiver => self.create(Kind::Bound { function, receiver }).into(),
+            });
+        }
         match name {
             "append" | "add" => self.push(receiver, [first], false),
             "insert" => self.push(receiver, [arguments.at(1)], false),
@@ -322,7 +340,7 @@ impl Program {
             "update" => {
                 arguments.positional.iter().try_for_each(|more| self.update(receiver, more))?;
                 for (key, value) in arguments.keywords {
-                    self.set_item(receiver, &Value::string(key.as_str()), value);
+                    self.set_entry(receiver, key, value);
                 }
                 Value::None
             }

@@ -22,10 +22,13 @@ impl Program {
     fn compound(&mut self, frame: &mut Frame, expression: &Expr) -> Flow {
         self.budget.spend(1)?;
         match expression {
-            Expr::Name(name) => Ok(self.name(frame, name)),
+            Expr::Name(name) => {
+                let value = self.name(frame, name);
+                Ok(self.handed_over(name, value))
+            }
             Expr::Attribute(parts) => {
                 let owner = self.eval(frame, &parts.0)?;
-                self.get(&owner, &parts.1)
+                self.read(&owner, &parts.1)
             }
             Expr::Index(parts) => {
                 let owner = self.eval(frame, &parts.0)?;
@@ -77,13 +80,21 @@ impl Program {
 
     /// The namespace in which a frame finds a name.
     pub(super) fn scope_of(&self, frame: &Frame, name: &Name) -> Option<Id> {
-        let outer = |id: &Id| if let Kind::Locals { outer } = self[*id].kind { outer } else { None };
-        let mut scopes =
-            [frame.scope].into_iter().chain(std::iter::successors(frame.locals, outer)).chain([frame.module]);
-        scopes.find(|scope| self[*scope].names.contains_key(name))
+        let (mut scope, mut next) = (frame.scope, frame.locals.filter(|locals| *locals != frame.scope));
+        while !self[scope].names.contains_key(name) {
+            if scope == frame.module {
+                return None;
+            }
+            let outer = if let Kind::Locals { outer } = self[scope].kind { outer } else { None };
+            scope = next.take().or(outer).unwrap_or(frame.module);
+        }
+        Some(scope)
     }
 
     fn name(&mut self, frame: &Frame, name: &Name) -> Value {
+        if let Some(local) = self[frame.scope].names.get(name).filter(|it| it.how != How::Deferred) {
+            return local.value.clone();
+        }
         if let Some(scope) = self.scope_of(frame, name) {
             return self.resolve(scope, name).unwrap_or(Value::Unknown);
         }
@@ -140,6 +151,7 @@ impl Program {
             }
         }
         if let Expr::Name(name) = &call.callee
+            && matches!(name.as_str(), "globals" | "locals" | "vars" | "dir" | "super" | "exec")
             && self.scope_of(frame, name).is_none()
             && let Some(value) = self.call_in_scope(frame, name, &arguments)
         {

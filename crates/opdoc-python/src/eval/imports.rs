@@ -10,15 +10,19 @@ impl Program {
         let module = self.module_for_import(name);
         let top = name.split('.').next().unwrap_or_default();
         let (bound, module) = match alias {
-            Some(alias) => (alias.as_str(), module),
-            None => (top, self.module_for_import(top)),
+            Some(alias) => (alias.clone(), module),
+            None => (top.into(), self.module_for_import(top)),
         };
-        self.bind(frame.owner_of(&bound.into()), bound, module.into(), How::Imported, None);
+        self.bind(frame.owner_of(&bound), bound, module.into(), How::Imported, None);
     }
 
     pub(super) fn import_from(&mut self, frame: &Frame, module: &str, name: &Name, alias: &Name) {
         let path = self.absolute(frame.module, module);
         let source = self.module_for_import(&path);
+        self.import_name(frame, source, &path, name, alias);
+    }
+
+    fn import_name(&mut self, frame: &Frame, source: Id, path: &str, name: &Name, alias: &Name) {
         let owner = frame.owner_of(alias);
         let is_own = self.module(source).is_some_and(|it| it.location.is_own);
         let value = match self[source].names.get(name).map(|binding| (binding.how, binding.value.clone())) {
@@ -35,7 +39,7 @@ impl Program {
         let how = if value.is_some() { How::Imported } else { How::Deferred };
         let source = Some((source, name.clone())).filter(|_| (source, name) != (owner, alias));
         if source.is_some() || value.is_some() {
-            self.bind(owner, alias, value.unwrap_or(Value::Unknown), how, source);
+            self.bind(owner, alias.clone(), value.unwrap_or(Value::Unknown), how, source);
         }
     }
 
@@ -58,7 +62,7 @@ impl Program {
             names.extend(self[source].names.keys().filter(|name| !name.starts_with('_')).cloned());
         }
         for name in &names {
-            self.import_from(frame, &path, name, name);
+            self.import_name(frame, source, &path, name, name);
         }
         let gap = match &self[source].kind {
             _ if is_complete => None,
@@ -104,7 +108,9 @@ impl Program {
     /// The value of a name in an object's own namespace, following a deferred import.
     pub(crate) fn resolve(&mut self, owner: Id, name: &str) -> Option<Value> {
         let binding = self[owner].names.get_mut(name)?;
-        let (How::Deferred, Some((source, original))) = (binding.how, binding.source.clone()) else {
+        let Some((source, original)) =
+            (binding.how == How::Deferred).then(|| binding.source.clone()).flatten()
+        else {
             return Some(binding.value.clone());
         };
         // While it is being looked up it is unknown, so a cycle ends here.
@@ -145,5 +151,5 @@ fn resolve_relative(module: &str, package: &str) -> String {
     let rest = module.trim_start_matches('.');
     let Some(ups) = (module.len() - rest.len()).checked_sub(1) else { return module.into() };
     let base = package.rsplitn(ups + 1, '.').last().unwrap_or_default();
-    if base.is_empty() || rest.is_empty() { format!("{base}{rest}") } else { format!("{base}.{rest}") }
+    [base, if base.is_empty() || rest.is_empty() { "" } else { "." }, rest].concat()
 }

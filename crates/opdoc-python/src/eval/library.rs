@@ -31,10 +31,10 @@ impl Program {
     pub(super) fn copy_identity(&mut self, wrapper: &Value, wrapped: &Value) {
         for name in ["__module__", "__name__", "__qualname__", "__doc__"] {
             if let Ok(value) = self.get(wrapped, name) {
-                self.set(wrapper, name, value);
+                self.set_named(wrapper, Name::new_static(name), value);
             }
         }
-        self.set(wrapper, "__wrapped__", wrapped.clone());
+        self.set_named(wrapper, Name::new_static("__wrapped__"), wrapped.clone());
     }
 
     fn partial(&mut self, path: &str, arguments: Arguments) -> Value {
@@ -59,8 +59,16 @@ impl Program {
                 self.partial("functools.update_wrapper", Arguments { keywords, ..Arguments::default() })
             }
             "functools.update_wrapper" => {
-                self.copy_identity(&first, arguments.get(1, "wrapped").unwrap_or(&Value::Unknown));
-                first
+                let wrapped = arguments.get(1, "wrapped").unwrap_or(&Value::Unknown);
+                let wrapper = match self.kind(wrapped) {
+                    // Whatever made the wrapper, `exec` for one, it now passes for the function.
+                    Some(Kind::Function(function)) if first == Value::Unknown => {
+                        self.create(Kind::Function(function.clone())).into()
+                    }
+                    _ => first,
+                };
+                self.copy_identity(&wrapper, wrapped);
+                wrapper
             }
             "functools.partial" | "functools.partialmethod" => {
                 let rest = Arguments {
@@ -85,7 +93,7 @@ impl Program {
             "typing.cast" => arguments.at(1),
             "typing.TypeVar" | "typing.NewType" => {
                 let variable = self.create(Kind::TypeVariable);
-                self.define(variable, "__name__", first);
+                self.define(variable, Name::new_static("__name__"), first);
                 variable.into()
             }
             "dataclasses.dataclass"
@@ -124,9 +132,12 @@ impl Program {
                 Some(text) => Value::Draft(text.clone()),
                 None => first,
             },
-            "inspect.getdoc" => self.get(&first, "__doc__").unwrap_or(Value::Unknown),
+            "inspect.getdoc" => self.read(&first, "__doc__").unwrap_or(Value::Unknown),
             "inspect.isclass" => is(Nature::Class),
             "inspect.ismodule" => is(Nature::Module),
+            "inspect.isfunction" if matches!(self.kind(&first), Some(Kind::Stock { path, .. }) if path.starts_with("builtins.")) => {
+                Value::Bool(false)
+            }
             "inspect.isfunction" | "inspect.isroutine" => is(Nature::Function),
             "inspect.iscoroutinefunction" | "asyncio.iscoroutinefunction" => match self.kind(&first) {
                 Some(Kind::Function(function)) => Value::Bool(function.code.is_async),

@@ -65,8 +65,8 @@ impl Budget {
         self.deadline = self.used + if self.used < TOTAL_STEPS { STATEMENT_STEPS } else { 50 };
     }
 
-    pub fn is_ample(&self) -> bool {
-        self.used < TOTAL_STEPS / 3
+    pub fn used(&self) -> usize {
+        self.used
     }
 
     /// Leaves half of the depth for what the imported module does.

@@ -33,7 +33,7 @@ impl Program {
         self.at = statement.span;
         each_statement(std::slice::from_ref(statement), &mut |inner| {
             if let Some(name) = inner.bound_name() {
-                self.define(frame.scope, name, Value::Unknown);
+                self.define(frame.scope, name.clone(), Value::Unknown);
             }
         });
         if matches!(stop, Stop::GiveUp) && statement.bound_name().is_none() {
@@ -71,10 +71,12 @@ impl Program {
 
     fn assign_all(&mut self, frame: &mut Frame, targets: &[Expr], expression: &Expr) -> Flow<()> {
         let (value, source) = match expression {
-            Expr::Name(name) => (self.eval(frame, expression)?, self.scope_of(frame, name).zip(Some(name))),
+            Expr::Name(name) if frame.locals != Some(frame.scope) => {
+                (self.eval(frame, expression)?, self.scope_of(frame, name).zip(Some(name)))
+            }
             Expr::Attribute(parts) => {
                 let owner = self.eval(frame, &parts.0)?;
-                (self.get(&owner, &parts.1)?, owner.id().zip(Some(&parts.1)))
+                (self.read(&owner, &parts.1)?, owner.id().zip(Some(&parts.1)))
             }
             _ => (self.eval(frame, expression)?, None),
         };
@@ -92,7 +94,7 @@ impl Program {
 
     fn annotate(&mut self, frame: &Frame, name: &Name) {
         if self.module(frame.module).is_some_and(|it| it.is_stub) && self.own(frame.scope, name).is_none() {
-            self.define(frame.scope, name, Value::Data);
+            self.define(frame.scope, name.clone(), Value::Data);
         }
         match &mut self[frame.scope].kind {
             Kind::Module(module) => module.annotated.push(name.clone()),
@@ -106,7 +108,7 @@ impl Program {
             Expr::Name(name) => self.bind_name(frame, name, value),
             Expr::Attribute(parts) => {
                 let owner = self.eval(frame, &parts.0)?;
-                self.set(&owner, &parts.1, value);
+                self.set_named(&owner, parts.1.clone(), value);
             }
             Expr::Index(parts) => {
                 let (owner, key) = (self.eval(frame, &parts.0)?, self.eval(frame, &parts.1)?);
@@ -147,7 +149,10 @@ impl Program {
                 other => other,
             };
         }
-        self.define(owner, name, value);
+        if owner == frame.module && frame.locals.is_some() {
+            self.note_change(owner);
+        }
+        self.define(owner, name.clone(), value);
     }
 
     fn augment(&mut self, frame: &mut Frame, target: &Expr, operator: Operator, right: &Expr) -> Flow<()> {
@@ -306,13 +311,13 @@ impl Program {
         let before = self[frame.scope].names.clone();
         self.budget.spend(before.len() / 8)?;
         self.in_doubt(frame, |program, frame| program.block(frame, fallback))?;
-        for (name, old) in before {
+        for (name, old) in before.iter() {
             let is_better = self.is_unreadable(&old.value)
-                && self.resolve(frame.scope, &name).is_some_and(|new| {
+                && self.resolve(frame.scope, name).is_some_and(|new| {
                     matches!(self.kind(&new), Some(Kind::Function(_) | Kind::Class(_) | Kind::Module(_)))
                 });
-            if !is_better || self.standard_path(&old.value).is_some() && !self.is_stock(frame.scope, &name) {
-                self[frame.scope].names.insert(name, old);
+            if !is_better || self.standard_path(&old.value).is_some() && !self.is_stock(frame.scope, name) {
+                self[frame.scope].names.insert(name.clone(), old.clone());
             }
         }
         Ok(())

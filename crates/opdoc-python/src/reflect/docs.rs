@@ -115,7 +115,7 @@ impl Program {
     }
 
     /// The docstring of an instance's class.
-    pub fn doc_of_type(&mut self, value: &Value) -> Doc {
+    fn doc_of_type(&mut self, value: &Value) -> Doc {
         match (self.class_of(value), value) {
             (Some(class), _) => self.doc(&class.into()),
             (_, Value::None) => Doc::None,
@@ -128,11 +128,11 @@ impl Program {
     pub fn inherited_doc(&mut self, value: &Value, owner: Option<Id>, name: &str) -> Doc {
         let own = self.doc(value);
         let nature = self.plain_nature(value);
-        // Data shows its type's docstring, and so never looks further, unless its type has none.
-        if own != Doc::None
-            || (nature == Nature::Data || nature == Nature::Descriptor && self.class_of(value).is_some())
-                && self.doc_of_type(value) != Doc::None
-        {
+        // Data shows its type's docstring, and so never looks further, unless its type has none or it hides that.
+        let is_data =
+            nature == Nature::Data || nature == Nature::Descriptor && self.class_of(value).is_some();
+        let hides_type_doc = value.id().is_some_and(|id| self.own(id, "__doc__").is_some());
+        if own != Doc::None || is_data && !hides_type_doc && self.doc_of_type(value) != Doc::None {
             return own;
         }
         let mut doubt = None;

@@ -1,57 +1,57 @@
 //! What a module makes public.
 
 use opdoc_source::Span;
-use rustc_hash::FxHashSet;
 
 use super::{Lookup, Nature};
-use crate::Program;
 use crate::code::Name;
 use crate::value::*;
+use crate::{NameMap, Program};
 
 pub struct Export {
     pub name: Name,
     /// Never absent.
     pub value: Lookup,
     pub span: Option<Span>,
-    /// It is in `__all__`.
-    pub is_listed: bool,
 }
 
 impl Program {
     /// `__all__`, or else the module's definitions and, for a package, its imports from the project.
     /// What has a docstring attached by a call is public either way.
     pub fn exports(&mut self, module: Id) -> Vec<Export> {
-        let (listed, is_partial) = self.all(module).unwrap_or((Vec::new(), true));
-        let mut names: Vec<(Name, bool)> = listed.into_iter().map(|name| (name, true)).collect();
-        let members = self.members(module, false);
-        for member in members.iter().filter(|member| !member.name.starts_with('_')) {
-            let is_revealed =
-                self[member.holder].names.get(&member.name).is_some_and(|it| it.how == How::Revealed);
+        let (mut names, is_partial) = self.all(module).unwrap_or((NameMap::default(), true));
+        let listed = names.len();
+        let holders = self.module(module).into_iter().flat_map(|it| &it.stars).chain([&module]);
+        let has_revealed =
+            holders.flat_map(|id| self[*id].names.iter()).any(|(_, it)| it.how == How::Revealed);
+        let members = self.members_where(module, false, &|name| {
+            !name.starts_with('_') && (is_partial || has_revealed || names.contains_key(name))
+        });
+        for member in &members {
+            let is_revealed = has_revealed
+                && self[member.holder].names.get(&member.name).is_some_and(|it| it.how == How::Revealed);
             if is_revealed || is_partial && self.is_offered(module, &member.name, member.value.as_ref()) {
-                names.push((member.name.clone(), false));
+                names.or_default(&member.name);
             }
         }
         if is_partial {
-            names.extend(self.lazy_names(module).into_iter().map(|name| (name, false)));
-        }
-        let mut seen = FxHashSet::default();
-        let mut exports = Vec::new();
-        for (name, is_listed) in names {
-            if name.starts_with('_') || !seen.insert(name.clone()) {
-                continue;
+            for name in self.lazy_names(module) {
+                names.or_default(&name);
             }
+        }
+        let mut exports = Vec::new();
+        for (position, name) in names.keys().enumerate().filter(|(_, name)| !name.starts_with('_')) {
             let warnings = self.warnings;
-            let value = match self.attribute(&module.into(), &name) {
-                Lookup::Absent if self.is_annotated(module, &name) => Lookup::Found(Value::Data),
+            let value = match self.attribute(&module.into(), name) {
+                Lookup::Absent if self.is_annotated(module, name) => Lookup::Found(Value::Data),
                 Lookup::Absent => continue,
-                _ if self.warnings > warnings && !is_listed => continue,
+                _ if self.warnings > warnings && position >= listed => continue,
                 value => value,
             };
-            let member = members.binary_search_by(|member| member.name.cmp(&name)).ok();
+            let member = members.binary_search_by(|member| member.name.cmp(name)).ok();
             let span = member
                 .and_then(|at| members[at].span)
-                .or(self[module].names.get("__all__").map(|it| it.span));
-            exports.push(Export { name, value, span, is_listed });
+                .or_else(|| self[module].names.get("__all__").map(|it| it.span));
+            exports.push(Export { name: name.clone(), value, span });
         }
         exports
     }
@@ -72,14 +72,13 @@ impl Program {
             return has_comment || is_named && !is_alias && !is_loop_variable;
         }
         let (Some(package), Some((source, _))) = (self.module(module), &binding.source) else { return false };
+        if package.location.folders.is_empty() || matches!(nature, Nature::Module | Nature::TypeVariable) {
+            return false;
+        }
         let is_foreign = self.foreign_path(value).is_some()
             || value.id().is_some_and(|id| self.is_standard(id))
             || self.definition(value).is_some() && !self.is_own(value);
-        let is_reexport =
-            self.is_own(&(*source).into()) && !is_foreign && !self.is_merely_used(package, *source, name);
-        is_reexport
-            && !package.location.folders.is_empty()
-            && !matches!(nature, Nature::Module | Nature::TypeVariable)
+        self.is_own(&(*source).into()) && !is_foreign && !self.is_merely_used(package, *source, name)
     }
 
     /// A subpackage that imports from outside itself, and uses the name, does so for its own sake.
@@ -101,8 +100,7 @@ impl Program {
             return Vec::new();
         };
         let source = hook.code.source(&self.files()[hook.code.span.file]);
-        let words: FxHashSet<&str> = source.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
-        let tables = self[module].names.iter().filter(|(name, _)| words.contains(name.as_str()));
+        let tables = self[module].names.iter().filter(|(name, _)| words_at(source, name).next().is_some());
         let mut pending: Vec<Value> = tables.map(|(_, binding)| binding.value.clone()).collect();
         let mut names: Vec<Name> =
             self.module(module).into_iter().flat_map(|it| it.typing_only.keys().cloned()).collect();

@@ -1,12 +1,11 @@
 //! The members of modules and classes.
 
 use opdoc_source::{Order, Span};
-use rustc_hash::FxHashSet;
 
 use super::Lookup;
-use crate::Program;
 use crate::code::Name;
 use crate::value::*;
+use crate::{NameMap, Program};
 
 #[derive(Clone, Debug)]
 pub struct Member {
@@ -21,13 +20,11 @@ pub struct Member {
 
 impl Program {
     /// A module's `__all__`, and whether it may hold more.
-    pub fn all(&mut self, module: Id) -> Option<(Vec<Name>, bool)> {
+    pub fn all(&mut self, module: Id) -> Option<(NameMap<()>, bool)> {
         self.budget.renew();
         let all = self.resolve(module, "__all__")?;
         let (items, is_partial) = self.items(&all).unwrap_or((Vec::new(), true));
-        let names: Vec<Name> = items.iter().filter_map(Value::as_str).map(Name::from).collect();
-        let is_partial = is_partial || names.len() < items.len();
-        Some((names, is_partial))
+        Some((NameMap::of_strings(&items), is_partial || items.iter().any(|it| it.as_str().is_none())))
     }
 
     /// Why a module or a class may have members that [`Self::members`] lacks.
@@ -41,6 +38,16 @@ impl Program {
 
     /// What `dir` lists, and what is only annotated or has a doc comment; by name.
     pub fn members(&mut self, owner: Id, inherited: bool) -> Vec<Member> {
+        self.members_where(owner, inherited, &|_| true)
+    }
+
+    /// As [`Self::members`], without looking up those whose names are not wanted.
+    pub fn members_where(
+        &mut self,
+        owner: Id,
+        inherited: bool,
+        is_wanted: &dyn Fn(&str) -> bool,
+    ) -> Vec<Member> {
         self.budget.renew();
         self.run(owner);
         let mut holders = vec![owner];
@@ -48,10 +55,12 @@ impl Program {
             holders.extend(self.mro(owner).iter().skip(1));
         }
         holders.extend(self.module(owner).into_iter().flat_map(|module| &module.stars));
-        let (mut members, mut seen) = (Vec::new(), FxHashSet::default());
+        let (mut members, mut seen) = (Vec::new(), NameMap::default());
+        let mut is_new = |name: &Name| is_wanted(name) && seen.insert(name.clone(), ()).is_none();
         for (name, slot, span) in self.inherited_slots(owner) {
-            seen.insert(name.clone());
-            members.push(Member { name, value: Some(slot), holder: owner, span: Some(span) });
+            if is_new(&name) {
+                members.push(Member { name, value: Some(slot), holder: owner, span: Some(span) });
+            }
         }
         for &holder in &holders {
             let is_stock = self.class(holder).is_some_and(|class| class.stock.is_some());
@@ -60,17 +69,16 @@ impl Program {
             let names = self[holder].names.iter().filter(|(name, it)| {
                 (!is_star || it.how == How::Revealed)
                     && !(is_class && matches!(name.as_str(), "__name__" | "__qualname__"))
+                    && is_new(name)
             });
             for (name, span) in names.map(|(name, it)| (name.clone(), it.span)).collect::<Vec<_>>() {
-                if seen.insert(name.clone()) {
-                    self.budget.renew();
-                    let value = self.resolve(holder, &name).map(|value| self.as_seen_on(owner, value));
-                    members.push(Member { name, value, holder, span: (!is_stock).then_some(span) });
-                }
+                self.budget.renew();
+                let value = self.resolve(holder, &name).map(|value| self.as_seen_on(owner, value));
+                members.push(Member { name, value, holder, span: (!is_stock).then_some(span) });
             }
         }
         if self.module(owner).is_some() {
-            self.add_listed_by_hook(owner, &mut members, &mut seen);
+            self.add_listed_by_hook(owner, &mut members, &mut is_new);
         }
         for holder in holders {
             let annotated = match &self[holder].kind {
@@ -79,13 +87,14 @@ impl Program {
                 _ => continue,
             };
             let notes = self.notes(holder);
-            let commented = notes.into_iter().flatten().filter(|(_, note)| note.comment.is_some());
+            let commented =
+                notes.into_iter().flat_map(NameMap::iter).filter(|(_, note)| note.comment.is_some());
             let commented = commented
                 .map(|(name, _)| name)
                 .filter(|_| self.class(holder).is_some() && !self.has_moved(holder));
             for name in annotated.iter().chain(commented) {
                 // What a base has a value for belongs to the base, even if it is annotated again here.
-                if self.holder(owner, name).is_none() && seen.insert(name.clone()) {
+                if self.holder(owner, name).is_none() && is_new(name) {
                     let span = notes.and_then(|notes| notes.get(name)).map(|note| note.span);
                     members.push(Member { name: name.clone(), value: None, holder, span });
                 }
@@ -107,15 +116,20 @@ impl Program {
     }
 
     /// A module's `__dir__` replaces its list of names.
-    fn add_listed_by_hook(&mut self, module: Id, members: &mut Vec<Member>, seen: &mut FxHashSet<Name>) {
+    fn add_listed_by_hook(
+        &mut self,
+        module: Id,
+        members: &mut Vec<Member>,
+        is_new: &mut dyn FnMut(&Name) -> bool,
+    ) {
         let Some(hook) = self.resolve(module, "__dir__").filter(|hook| hook.id().is_some()) else { return };
         let span = self[module].names.get("__dir__").map(|it| it.span);
         let listed = self.call(&hook, Arguments::default()).and_then(|listed| self.items(&listed));
         let Ok((listed, is_partial)) = listed else { return };
-        let listed: FxHashSet<Name> = listed.iter().filter_map(Value::as_str).map(Name::from).collect();
-        members.retain(|member| is_partial || listed.contains(&member.name));
-        for name in listed {
-            if seen.insert(name.clone())
+        let names = NameMap::of_strings(&listed);
+        members.retain(|member| is_partial || names.contains_key(&member.name));
+        for name in names.keys().cloned() {
+            if is_new(&name)
                 && let Lookup::Found(value) = self.attribute(&module.into(), &name)
             {
                 members.push(Member { name, value: Some(value), holder: module, span });
@@ -132,10 +146,9 @@ impl Program {
         })
     }
 
-    /// The bases of a class that have `name`, nearest first, and their values for it.
-    pub fn overridden(&mut self, class: Id, name: &str) -> Vec<(Id, Value)> {
-        let bases = self.mro(class).get(1..).unwrap_or_default().to_vec();
-        bases.into_iter().filter_map(|base| Some((base, self.resolve(base, name)?))).collect()
+    /// The bases of a class that have `name`, nearest first.
+    pub fn overridden(&self, class: Id, name: &str) -> Vec<Id> {
+        self.mro(class).iter().skip(1).copied().filter(|base| self[*base].names.contains_key(name)).collect()
     }
 
     /// Whether a class is from the table of the standard library.
@@ -163,5 +176,13 @@ impl Program {
             found.and_then(|it| self.module(it)?.location.file()).is_some()
         });
         children
+    }
+}
+
+impl NameMap<()> {
+    fn of_strings(values: &[Value]) -> Self {
+        let mut names = Self::default();
+        values.iter().filter_map(Value::as_str).for_each(|name| *names.or_default(name) = ());
+        names
     }
 }

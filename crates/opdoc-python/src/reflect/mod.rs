@@ -7,6 +7,8 @@ mod settings;
 mod signature;
 mod trace;
 
+use std::sync::Arc;
+
 use opdoc_source::{Diagnostic, Span, Text};
 
 pub use self::docs::{Doc, clean_docstring};
@@ -115,8 +117,9 @@ impl Program {
         if let Some(broken) = found.as_ref().and_then(|value| self.broken_import(value)) {
             return broken;
         }
-        let is_lazy = self.own(id, name).is_none();
-        if let Some(value) = found.clone().filter(|value| !is_lazy || !self.is_guess(value)) {
+        if let Some(value) =
+            found.clone().filter(|value| !self.is_guess(value) || self.own(id, name).is_some())
+        {
             return Lookup::Found(value);
         }
         let Some(module) = self.module(id) else { return Lookup::Absent };
@@ -142,6 +145,10 @@ impl Program {
             }
             None => (module.location.is_own && module.dormant.is_empty()).then_some(Lookup::Absent),
         }
+    }
+
+    pub fn has_errors(&self) -> bool {
+        !self.faulty.is_empty()
     }
 
     /// The syntax error that makes a definition doubtful: one on its line, or above it in its file.
@@ -192,7 +199,7 @@ impl Program {
     /// What a stub declares for something compiled.
     fn declaration(&mut self, value: &Value) -> Option<Value> {
         let opaque = self.as_opaque(value.id()?).filter(|it| !it.is_result)?;
-        let (parent, name) = (opaque.parent?, opaque.path.rsplit('.').next()?.to_owned());
+        let (parent, name) = (opaque.parent?, opaque.last_name().to_owned());
         let stubs = self.stubs_by_opaque.get(&parent).cloned().unwrap_or_default();
         let mut declared = stubs.into_iter().filter_map(|stub| self.resolve(stub, &name)).collect::<Vec<_>>();
         declared.retain(|it| !self.is_unreadable(it));
@@ -219,7 +226,7 @@ impl Program {
             return self.plain_nature(&declared);
         }
         let Some(opaque) = self.as_opaque(id) else { return Nature::Unknown };
-        let (name, parent) = (opaque.path.rsplit('.').next().unwrap_or_default(), opaque.parent);
+        let (name, parent) = (opaque.last_name(), opaque.parent);
         let is_in_module = parent.is_some_and(|parent| {
             self.module(parent).is_some()
                 || self
@@ -321,8 +328,14 @@ impl Program {
                 _ => None,
             }
         };
-        let chain = std::iter::successors(Some(value.clone()), |it| inner(it).filter(|it| it.id().is_some()));
-        chain.take(20).last().unwrap_or(Value::Unknown)
+        let mut value = value.clone();
+        for _ in 1..20 {
+            match inner(&value) {
+                Some(within @ Value::Object(_)) => value = within,
+                _ => break,
+            }
+        }
+        value
     }
 
     /// What the source of a module, or of a class or the first base that has it, says about one of its names.
@@ -333,10 +346,15 @@ impl Program {
 
     /// The doc comment of `owner.name`, or with `inherited` that of a base. Tools look for it in the module that
     /// a class claims as its `__module__`, so a class that claims another has none.
-    pub fn comment(&self, owner: Id, name: &str, inherited: bool) -> Option<&Text> {
-        let bases = self.mro(owner).iter().skip(1).copied().filter(|_| inherited);
-        let mut owners = [owner].into_iter().chain(bases).filter(|owner| !self.has_moved(*owner));
-        owners.find_map(|owner| self.notes(owner)?.get(name)?.comment.as_ref())
+    pub fn comment(&self, owner: Id, name: &str, inherited: bool) -> Option<&Arc<Text>> {
+        let owners = if inherited && self.class(owner).is_some() {
+            self.mro(owner)
+        } else {
+            std::slice::from_ref(&owner)
+        };
+        owners
+            .iter()
+            .find_map(|id| self.notes(*id)?.get(name)?.comment.as_ref().filter(|_| !self.has_moved(*id)))
     }
 
     fn has_moved(&self, class: Id) -> bool {

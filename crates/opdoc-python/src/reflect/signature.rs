@@ -4,7 +4,7 @@ use opdoc_source::Span;
 
 use super::Nature;
 use crate::Program;
-use crate::code::{Expr, FunctionCode, ParameterKind};
+use crate::code::{Expr, FunctionCode, Name, ParameterKind};
 use crate::value::*;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -36,7 +36,7 @@ impl Program {
                     return Vec::new();
                 };
                 let Some(holder) = self.holder(class, name) else { return Vec::new() };
-                if self[holder].names[name].how == How::Generated {
+                if self[holder].names.get(name).is_some_and(|it| it.how == How::Generated) {
                     return vec![self.signature_of_fields(holder, with_types)];
                 }
                 (self.resolve(holder, name).unwrap_or(Value::Unknown), true)
@@ -167,12 +167,22 @@ impl Program {
 
     /// The bases of a class as they are written.
     pub fn bases(&self, class: Id) -> Vec<String> {
-        let written = self.class(class).and_then(|it| it.code.as_ref()).map_or(&[][..], |code| &code.bases);
-        if written.is_empty() {
-            let base = self.mro(class).get(1).and_then(|base| self.own(*base, "__name__")?.as_str());
-            return base.map(Into::into).into_iter().collect();
+        let code = self.class(class).and_then(|it| it.code.as_ref());
+        let mut bases: Vec<String> =
+            code.iter().flat_map(|code| &code.bases).map(|(_, span)| self.annotation_text(*span)).collect();
+        // Sphinx shows type parameters here, and not in signatures.
+        if let Some(code) = code.filter(|code| !code.type_parameters.is_empty()) {
+            bases.push(format!("Generic[{}]", Name::join(&code.type_parameters, ", ")));
         }
-        written.iter().map(|(_, span)| self.annotation_text(*span)).collect()
+        if bases.is_empty() {
+            bases.extend(
+                self.mro(class)
+                    .get(1)
+                    .and_then(|base| self.own(*base, "__name__")?.as_str())
+                    .map(String::from),
+            );
+        }
+        bases
     }
 
     /// A constant as Python prints it, or else the expression that was assigned.

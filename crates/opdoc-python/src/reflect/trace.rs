@@ -96,7 +96,7 @@ impl Program {
             let gap = self[module].gap.clone()?;
             return Some(Trace::Unknown(Unknown::new(&*gap.reason, gap.span.unwrap_or_default())));
         }
-        let span = self[module].names.get(*root)?.span;
+        let span = self[module].names.get(root)?.span;
         for next in rest {
             match self.get(&owner.into(), name).ok().and_then(|value| value.id()) {
                 Some(inner) => (owner, name) = (inner, next),

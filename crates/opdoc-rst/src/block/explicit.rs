@@ -1,5 +1,7 @@
 //! What follows `..`: footnotes, citations, targets, substitutions, directives and comments.
 
+use std::sync::Arc;
+
 use opdoc_source::{Span, Text};
 
 use super::lines::{Line, hang, hang_until_blank, indented, until_blank};
@@ -75,7 +77,7 @@ impl<'a> Parser<'a> {
     }
 
     /// `lines` start just after the `::`.
-    fn directive(&mut self, written: &'a str, lines: &mut [Line<'a>], span: Span) -> Box<Directive> {
+    fn directive(&mut self, written: &'a str, lines: &mut [Line<'a>], span: Span) -> Arc<Directive> {
         let name = written.to_lowercase();
         let known = (self.dialect)(&name);
         let shape = known.unwrap_or(Shape { arguments: !lines[0].is_blank(), ..Shape::BODY });
@@ -104,7 +106,7 @@ impl<'a> Parser<'a> {
         }
         let (name_span, known) = (self.span_of(written), known.is_some());
         let syntax = Syntax::Rst;
-        Box::new(Directive { name, name_span, span, syntax, known, argument, options, content: raw, body })
+        Arc::new(Directive { name, name_span, span, syntax, known, argument, options, content: raw, body })
     }
 
     /// The options at the start of `lines`, and how many lines they take.

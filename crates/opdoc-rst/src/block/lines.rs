@@ -14,8 +14,15 @@ pub struct Line<'a> {
 
 impl<'a> Line<'a> {
     pub fn new(text: &'a str) -> Self {
-        let text = text.trim_end();
-        Self { text, indent: text.bytes().take_while(|byte| *byte == b' ').count() }
+        let mut text = text.trim_ascii_end();
+        if text.as_bytes().last().is_some_and(|last| !last.is_ascii_graphic()) {
+            text = text.trim_end();
+        }
+        let mut words = text.as_bytes();
+        while let [b' ', rest @ ..] = words {
+            words = rest;
+        }
+        Self { text, indent: text.len() - words.len() }
     }
 
     pub fn is_blank(&self) -> bool {
@@ -37,13 +44,7 @@ impl<'a> Line<'a> {
 }
 
 pub fn split(source: &str) -> Vec<Line<'_>> {
-    let ends = || memchr::memchr_iter(b'\n', source.as_bytes());
-    let (mut lines, mut start) = (Vec::with_capacity(ends().count() + 1), 0);
-    for end in ends().chain([source.len()]) {
-        lines.push(Line::new(&source[start..end]));
-        start = end + 1;
-    }
-    lines
+    crate::lines_of(source).map(Line::new).collect()
 }
 
 /// How many lines at the start are blank or indented by at least `indent`.
@@ -103,7 +104,10 @@ pub fn width(text: &str) -> usize {
 /// With tabs expanded to every eighth column, and with form feeds and the no-break spaces of an indentation as spaces.
 pub fn expand_tabs(source: &Text) -> Cow<'_, Text> {
     const SPECIAL: [char; 4] = ['\t', '\x0b', '\x0c', '\u{a0}'];
-    if memchr::memchr3(b'\t', 0x0b, 0x0c, source.as_bytes()).is_none() && !source.contains(" \u{a0}") {
+    let bytes = source.as_bytes();
+    let has_no_break_space =
+        memchr::memchr_iter(0xa0, bytes).any(|at| bytes[..=at].ends_with(" \u{a0}".as_bytes()));
+    if memchr::memchr3(b'\t', 0x0b, 0x0c, bytes).is_none() && !has_no_break_space {
         return Cow::Borrowed(source);
     }
     let (mut expanded, mut done, mut column) = (Text::default(), 0, 0);

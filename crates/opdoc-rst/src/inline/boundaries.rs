@@ -24,7 +24,10 @@ pub fn may_precede(character: char) -> bool {
 
 fn may_follow(character: char) -> bool {
     character.is_whitespace()
-        || "\"')>]}-/:\\.,;!?".contains(character)
+        || matches!(
+            character,
+            '"' | '\'' | ')' | '>' | ']' | '}' | '-' | '/' | ':' | '\\' | '.' | ',' | ';' | '!' | '?'
+        )
         || !character.is_ascii()
             && (is_delimiter(character) || PAIRS.chars().skip(1).step_by(2).any(|it| it == character))
 }
@@ -37,6 +40,11 @@ pub fn may_end(rest: &str) -> bool {
 /// Whether the two enclose a mark that is only being quoted, as in `"*"` or `(*)`.
 pub fn is_pair(open: char, close: char) -> bool {
     matches!((open, close), ('"', '"') | ('\'', '\'') | ('(', ')') | ('<', '>') | ('[', ']') | ('{', '}'))
-        || QUOTES.contains(open) && QUOTES.contains(close)
-        || PAIRS.chars().step_by(2).zip(PAIRS.chars().skip(1).step_by(2)).any(|pair| pair == (open, close))
+        || !open.is_ascii()
+            && (QUOTES.contains(open) && QUOTES.contains(close)
+                || PAIRS
+                    .chars()
+                    .step_by(2)
+                    .zip(PAIRS.chars().skip(1).step_by(2))
+                    .any(|pair| pair == (open, close)))
 }

@@ -110,7 +110,10 @@ pub(crate) fn ends_in_escape(before: &str) -> bool {
 
 /// Without its backslashes. An escaped space vanishes.
 pub fn unescape(text: &str) -> String {
-    unescape_with(text, |_| true, "")
+    match memchr::memchr(b'\\', text.as_bytes()) {
+        Some(_) => unescape_with(text, |_| true, ""),
+        None => text.into(),
+    }
 }
 
 /// An address, which may be wrapped over lines. Only its escaped spaces are kept.

@@ -7,14 +7,15 @@ use opdoc_source::{Diagnostic, Span, Text};
 use super::boundaries::{is_pair, may_end, may_precede};
 use super::{Inline, Role, Style, addresses, ends_in_escape, footnote_label, unescape, uri};
 use crate::block::markers::simple_name;
-use crate::{Link, normalize_name, span_in};
+use crate::{ByteSet, Link, normalize_name, span_in};
+
+const MARKS: ByteSet = ByteSet::of(b"*`_|[");
 
 pub fn scan(source: &Text, diagnostics: &mut Vec<Diagnostic>) -> Vec<Inline> {
     let mut scanner =
         Scanner { source, text: source, done: 0, unclosed: [false; 6], inlines: Vec::new(), diagnostics };
     let mut at = 0;
-    let is_mark = |byte: &u8| matches!(byte, b'*' | b'`' | b'_' | b'|' | b'[');
-    while let Some(skipped) = source.as_bytes()[at..].iter().position(is_mark) {
+    while let Some(skipped) = MARKS.find(&source.as_bytes()[at..]) {
         at += skipped;
         at = scanner.markup(at).unwrap_or(at + 1);
     }
@@ -214,7 +215,7 @@ impl<'a> Scanner<'a> {
     }
 
     fn plain(&mut self, text: &'a str) {
-        let text = if text.contains('\\') { unescape(text) } else { text.into() };
+        let text = unescape(text);
         if !text.is_empty() {
             self.inlines.push(Inline::Text(text));
         }

@@ -1,5 +1,7 @@
 //! What MyST writes in fences and fields.
 
+use std::sync::Arc;
+
 use opdoc_source::{Span, Text};
 
 use super::{Reader, parse_at};
@@ -51,7 +53,7 @@ impl<'a> Reader<'a> {
         }
         let name_span = span_in(self.source, self.source.range_of(written));
         let (syntax, known) = (Syntax::Myst, known.is_some());
-        Kind::Directive(Box::new(Directive {
+        Kind::Directive(Arc::new(Directive {
             name,
             name_span,
             span,

@@ -6,6 +6,7 @@ mod mask;
 
 use std::iter::Peekable;
 use std::ops::Range;
+use std::sync::Arc;
 
 use opdoc_source::{Diagnostic, Span, Text};
 use pulldown_cmark::{CodeBlockKind, Event, OffsetIter, Options, Parser, Tag, TagEnd};
@@ -226,5 +227,5 @@ impl<'a> Reader<'a> {
 /// A directive that Markdown has a syntax of its own for.
 fn made_directive(name: &str, content: Text, body: Vec<Block>, span: Span) -> Kind {
     let made = Directive::made(name, Text::default(), span);
-    Kind::Directive(Box::new(Directive { syntax: Syntax::Myst, content, body, ..*made }))
+    Kind::Directive(Arc::new(Directive { syntax: Syntax::Myst, content, body, ..made }))
 }

@@ -8,7 +8,6 @@ use crate::{Kind, Project};
 
 impl Documenter<'_> {
     pub(super) fn add_details(&mut self, entry: &mut Entry, target: &Target) {
-        entry.doc = entry.written.iter().map(|doc| clean_docstring(doc)).collect();
         let Project { program, config, .. } = &mut *self.project;
         let (name, value) = (split(&target.path).1, target.value.clone().unwrap_or(Value::Unknown));
         let hints = config.text("autodoc_typehints").unwrap_or("signature");
@@ -50,8 +49,8 @@ impl Documenter<'_> {
                     program.note(owner, name, |note| note.annotation.is_some()).filter(|_| hints != "none");
                 entry.annotation =
                     note.and_then(|note| note.annotation).map(|span| program.annotation_text(span));
-                let is_hidden =
-                    self.options.no_value || entry.doc.iter().any(|doc| doc.contains(":meta hide-value:"));
+                let is_hidden = self.options.no_value
+                    || entry.doc.iter().any(|doc| crate::holds(doc, ":meta hide-value:"));
                 if !is_hidden
                     && target.value.is_some()
                     && !matches!(program.nature(&value), Nature::Descriptor | Nature::Property)

@@ -1,13 +1,14 @@
 //! Which members autodoc selects, and in what order.
 
-use opdoc_python::{Doc, Id, Lookup, Member, Name, Nature, Value};
+use std::sync::Arc;
 
+use opdoc_python::{Doc, Id, Lookup, Member, NameMap, Nature, Value};
 use opdoc_source::{Order, Text};
 
-use super::options::Names;
+use super::options::{Names, Options};
 use super::{Documenter, Entry, Target, Undecided, Unresolved};
-use crate::Kind;
 use crate::domain::{join, split};
+use crate::{Kind, holds};
 
 /// The module or class whose members are being selected.
 struct Owner {
@@ -15,10 +16,33 @@ struct Owner {
     is_module: bool,
     wants_all: bool,
     /// `__all__`, and whether it may hold more.
-    all: Option<(Vec<Name>, bool)>,
+    all: Option<(NameMap<()>, bool)>,
     /// Constructors are members, as `autodoc_class_signature = "separated"` makes them.
     shows_constructors: bool,
 }
+
+impl Owner {
+    /// Whether its name alone drops a member.
+    fn rules_out(&self, name: &str, options: &Options) -> bool {
+        let is_constructor = self.shows_constructors && matches!(name, "__new__" | "__init__");
+        options.excluded.admits(name)
+            || matches!(&self.all, Some((listed, false)) if !listed.contains_key(name))
+            || self.wants_all
+                && is_special(name)
+                && (name == "__doc__" || !options.special.admits(name) && !is_constructor)
+    }
+}
+
+fn is_special(name: &str) -> bool {
+    matches!(name.as_bytes(), [b'_', b'_', _, .., b'_', b'_'])
+}
+
+/// Napoleon's own handler of `autodoc-skip-member`: for `__init__`, for special members and for private ones.
+const NAPOLEON_FLAGS: [&str; 3] = [
+    "napoleon_include_init_with_doc",
+    "napoleon_include_special_with_doc",
+    "napoleon_include_private_with_doc",
+];
 
 enum Verdict {
     Keep,
@@ -42,30 +66,38 @@ impl Documenter<'_> {
         let program = &mut self.project.program;
         let all = if is_module && wants_all && !options.ignores_all { program.all(id) } else { None };
         let owner = Owner { id, is_module, wants_all, all, shows_constructors };
-        let mut members = program.members(id, has_inherited || !wants_all);
+        let config = &self.project.config;
+        let has_hooks = !config.skip_hooks.is_empty()
+            || config.has_extension("sphinx.ext.napoleon")
+                && NAPOLEON_FLAGS.iter().any(|flag| config.flag(flag) == Some(true));
+        let members = program.members_where(id, has_inherited || !wants_all, &|name| match wants_all {
+            true => has_hooks || !owner.rules_out(name, options),
+            false => named.contains(&name),
+        });
         if wants_all {
             self.note_unlisted(entry, &owner, has_inherited);
         } else {
-            members.retain(|member| named.contains(&member.name.as_str()));
             for name in named.into_iter().filter(|name| members.iter().all(|member| member.name != *name)) {
                 self.note_not_found(entry, id, name);
             }
         }
         for member in members {
+            let verdict = self.judge(&owner, &member);
+            let verdict = self.ask_hooks(entry, &member, verdict);
+            if matches!(verdict, Verdict::Drop) {
+                continue;
+            }
             let target = Target {
                 module: entry.module.clone(),
                 path: join(&entry.path, &member.name),
                 owner: Some(id),
                 value: member.value.clone(),
             };
-            let verdict = self.judge(&owner, &member);
-            let verdict = self.ask_hooks(entry, &member, verdict);
-            if matches!(verdict, Verdict::Drop) {
-                continue;
-            }
             match (self.kind_of_member(&owner, &member, &target), verdict) {
                 (Ok(None), _) | (_, Verdict::Drop) => {}
-                (Ok(Some(kind)), Verdict::Keep) => entry.members.push(self.entry(kind, &target, depth + 1)),
+                (Ok(Some(kind)), Verdict::Keep) => {
+                    entry.members.push(Arc::new(self.entry(kind, &target, depth + 1)))
+                }
                 (kind @ Ok(_), Verdict::Unknown(reason)) | (kind @ Err(()), Verdict::Unknown(reason)) => {
                     self.note_undecided(entry, &target, kind.ok().flatten(), reason);
                 }
@@ -79,7 +111,9 @@ impl Documenter<'_> {
                 }
             }
         }
-        self.sort(entry, &owner);
+        if self.in_detail || !entry.members.iter().all(|it| it.nested.is_empty()) {
+            self.sort(entry, &owner);
+        }
     }
 
     fn note_undecided(&mut self, entry: &mut Entry, target: &Target, kind: Option<Kind>, reason: String) {
@@ -100,7 +134,7 @@ impl Documenter<'_> {
         let (reason, span) = match (&owner.all, gap) {
             (Some((listed, false)), Some(_)) => {
                 let hidden = listed
-                    .iter()
+                    .keys()
                     .filter(|name| matches!(program.attribute(&owner.id.into(), name), Lookup::Unknown(_)));
                 return hidden
                     .collect::<Vec<_>>()
@@ -113,7 +147,7 @@ impl Documenter<'_> {
         };
         let reason = format!("it may have more members: {reason}");
         entry.unknown.push(Undecided {
-            name: entry.full_name(),
+            name: entry.name.to_string(),
             kind: entry.kind,
             reason,
             span: span.or(entry.span),
@@ -122,11 +156,11 @@ impl Documenter<'_> {
     }
 
     fn note_not_found(&mut self, entry: &mut Entry, owner: Id, name: &str) {
-        let full = join(&entry.full_name(), name);
+        let full = join(&entry.name, name);
         let kind = if entry.kind == Kind::Module { Kind::Function } else { Kind::Method };
         let reason = match self.project.program.attribute(&owner.into(), name) {
             Lookup::Absent if self.options.members.listed().iter().any(|it| it == name) => {
-                let reason = format!("`{}` has no `{name}`", entry.full_name());
+                let reason = format!("`{}` has no `{name}`", entry.name);
                 return entry.absent.push(Unresolved {
                     name: full,
                     reason,
@@ -141,7 +175,7 @@ impl Documenter<'_> {
         entry.unknown.push(Undecided { name: full, kind, reason, span: None, identity: None });
     }
 
-    fn comment(&self, owner: &Owner, member: &Member) -> Option<&Text> {
+    fn comment(&self, owner: &Owner, member: &Member) -> Option<&Arc<Text>> {
         let inherits =
             member.value.is_none() || self.project.config.flag("autodoc_inherit_docstrings") != Some(false);
         self.project.program.comment(owner.id, &member.name, inherits)
@@ -149,7 +183,7 @@ impl Documenter<'_> {
 
     fn doc_of_member(&mut self, owner: &Owner, member: &Member) -> Doc {
         if let Some(comment) = self.comment(owner, member) {
-            return Doc::Text(comment.clone().into());
+            return Doc::Text(comment.clone());
         }
         let inherits = self.project.config.flag("autodoc_inherit_docstrings") != Some(false);
         let program = &mut self.project.program;
@@ -162,20 +196,11 @@ impl Documenter<'_> {
 
     fn judge(&mut self, owner: &Owner, member: &Member) -> Verdict {
         let (options, name) = (self.options, member.name.as_str());
-        let is_listed = owner.all.as_ref().map(|(listed, _)| listed.contains(&member.name));
-        if options.excluded.admits(name)
-            || is_listed == Some(false) && owner.all.as_ref().is_some_and(|all| !all.1)
-        {
+        if owner.rules_out(name, options) {
             return Verdict::Drop;
         }
-        let is_special = name.len() > 4 && name.starts_with("__") && name.ends_with("__");
-        let is_constructor = owner.shows_constructors && matches!(name, "__new__" | "__init__");
-        if owner.wants_all
-            && is_special
-            && (name == "__doc__" || !options.special.admits(name) && !is_constructor)
-        {
-            return Verdict::Drop;
-        }
+        let is_listed = owner.all.as_ref().map(|(listed, _)| listed.contains_key(name));
+        let is_special = is_special(name);
         let doc = self.doc_of_member(owner, member);
         let (meta, has_words) = match &doc {
             Doc::Text(text) => read_meta(text),
@@ -210,9 +235,9 @@ impl Documenter<'_> {
         let (program, config) = (&mut self.project.program, &self.project.config);
         let (name, value) = (member.name.as_str(), member.value.clone().unwrap_or(Value::Data));
         let napoleon = match name {
-            "__init__" => "napoleon_include_init_with_doc",
-            _ if name.starts_with("__") && name.ends_with("__") => "napoleon_include_special_with_doc",
-            _ if name.starts_with('_') => "napoleon_include_private_with_doc",
+            "__init__" => NAPOLEON_FLAGS[0],
+            _ if is_special(name) => NAPOLEON_FLAGS[1],
+            _ if name.starts_with('_') => NAPOLEON_FLAGS[2],
             _ => "",
         };
         if !napoleon.is_empty()
@@ -227,7 +252,7 @@ impl Documenter<'_> {
         }
         if !matches!(verdict, Verdict::Drop)
             && config.has_extension("pallets_sphinx_themes")
-            && matches!(program.doc(&value), Doc::Text(doc) if doc.contains(":internal:") && doc.lines().any(|line| line.trim() == ":internal:"))
+            && matches!(program.doc(&value), Doc::Text(doc) if holds(&doc, ":internal:") && doc.lines().any(|line| line.trim() == ":internal:"))
         {
             return Verdict::Drop;
         }
@@ -253,7 +278,7 @@ impl Documenter<'_> {
                 None => {
                     let reason = "an `autodoc-skip-member` handler cannot be followed for some members, and is taken to leave them be";
                     if entry.unknown.iter().all(|it| it.reason != reason) {
-                        let (name, span) = (entry.full_name(), program.definition(hook).or(config.span));
+                        let (name, span) = (entry.name.to_string(), program.definition(hook).or(config.span));
                         entry.unknown.push(Undecided {
                             name,
                             kind: entry.kind,
@@ -307,9 +332,7 @@ impl Documenter<'_> {
         entry.members.order_by_key(|member| {
             let name = split(&member.path).1;
             match (order, &owner.all) {
-                (Some("bysource"), Some((all, _))) => {
-                    all.iter().position(|it| it == name).unwrap_or(usize::MAX)
-                }
+                (Some("bysource"), Some((all, _))) => all.position(name).unwrap_or(usize::MAX),
                 (Some("bysource"), None) => {
                     notes.and_then(|it| it.get(name)).map_or(usize::MAX, |it| it.span.start as usize)
                 }
@@ -331,7 +354,7 @@ impl Documenter<'_> {
 
 /// Whether `:meta private:` or `:meta public:` makes a member private, and whether anything else is said.
 fn read_meta(doc: &str) -> (Option<bool>, bool) {
-    if !memchr::memchr_iter(b':', doc.as_bytes()).any(|at| doc[at..].starts_with(":meta ")) {
+    if !holds(doc, ":meta ") {
         return (None, !doc.trim().is_empty());
     }
     let (meta, words): (Vec<&str>, Vec<&str>) =

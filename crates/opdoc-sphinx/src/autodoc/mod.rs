@@ -7,12 +7,15 @@ mod target;
 
 use std::sync::Arc;
 
-use opdoc_python::{Doc, Identity, Nature, Value};
+use opdoc_python::{Doc, Identity, Name, Nature, Value};
+use opdoc_rst::Directive;
 use opdoc_source::{Span, Text};
 
 pub(crate) use self::options::Options;
 pub(crate) use self::target::Target;
-use crate::domain::{join, split};
+use crate::domain::split;
+use crate::inventory::may_register;
+use crate::memo::{directive_key, key};
 use crate::{Kind, Project, Scope};
 
 /// Classes within classes, which aliases can make endless.
@@ -24,7 +27,9 @@ const ENTRY_LIMIT: usize = 20_000;
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub kind: Kind,
-    pub module: String,
+    /// In full.
+    pub name: Name,
+    pub module: Name,
     /// The name within the module. Empty for a module.
     pub path: String,
     /// Such as `(a, b=1) -> int`. Several if it is overloaded.
@@ -38,11 +43,11 @@ pub struct Entry {
     pub annotation: Option<String>,
     pub value: Option<String>,
     pub alias_of: Option<String>,
-    /// Its docstrings, cleaned and without any signature lines.
+    /// Its docstrings, cleaned and without any signature lines. Only in detail.
     pub doc: Vec<Text>,
     /// Why text that it has, or may have, is not in `doc`.
     pub doc_unknown: Option<String>,
-    pub members: Vec<Entry>,
+    pub members: Vec<Arc<Entry>>,
     /// Members that may or may not be emitted.
     pub unknown: Vec<Undecided>,
     /// Members that the directive lists and the code lacks.
@@ -50,17 +55,14 @@ pub struct Entry {
     pub no_index: bool,
     /// Its definition.
     pub span: Option<Span>,
-    /// The docstrings as written. `doc` is filled only in detail.
-    pub(crate) written: Vec<Arc<Text>>,
+    pub(crate) has_words: bool,
+    /// Its docstrings that may register entries of their own, as written.
+    pub(crate) nested: Vec<Arc<Text>>,
     pub(crate) identity: Identity,
     pub(crate) object: Option<Value>,
 }
 
-impl Entry {
-    pub fn full_name(&self) -> String {
-        join(&self.module, &self.path)
-    }
-}
+pub type Expansion = Result<Arc<Entry>, Unresolved>;
 
 #[derive(Clone, Debug)]
 pub struct Undecided {
@@ -102,28 +104,25 @@ pub(crate) struct Documenter<'a> {
 
 impl Project {
     /// Expands a directive such as `autoclass`.
-    pub fn autodoc(
-        &mut self,
-        directive: &str,
-        argument: &str,
-        options: &[(&str, &str)],
-        scope: &Scope,
-    ) -> Result<Entry, Unresolved> {
-        self.expand(directive, argument, options, scope, true)
+    pub fn autodoc(&mut self, directive: &Directive, scope: &Scope) -> Expansion {
+        self.expansion(directive, scope, true)
     }
 
-    pub(crate) fn expand(
-        &mut self,
-        directive: &str,
-        argument: &str,
-        options: &[(&str, &str)],
-        scope: &Scope,
-        in_detail: bool,
-    ) -> Result<Entry, Unresolved> {
+    pub(crate) fn expansion(&mut self, directive: &Directive, scope: &Scope, in_detail: bool) -> Expansion {
+        let [module, class] = scope.parts();
+        let key =
+            directive_key(&[if in_detail { "detailed entry" } else { "entry" }, module, class], directive);
+        Expansion::clone(&self.recall(&key, |project| project.expand(directive, scope, in_detail)))
+    }
+
+    fn expand(&mut self, directive: &Directive, scope: &Scope, in_detail: bool) -> Expansion {
+        let options: Vec<_> =
+            directive.options.iter().map(|it| (it.name.as_str(), it.value.as_str())).collect();
+        let (argument, directive) = (&directive.argument, &directive.name);
         let kind = kind_of(directive).unwrap_or(Kind::Data);
         let (target, written) = self.target(kind, argument, scope)?;
         let stale = |reason| Unresolved { name: target.full_name(), reason, is_stale: true, owner: None };
-        let options = Options::read(kind, options, &self.config)
+        let options = Options::read(kind, &options, &self.config)
             .map_err(|option| stale(format!("`{directive}` has no option {option}, so Sphinx drops it")))?;
         let nature = target.value.as_ref().map_or(Nature::Data, |value| self.program.nature(value));
         if kind == Kind::Property && matches!(nature, Nature::Function | Nature::Data | Nature::Class) {
@@ -134,15 +133,17 @@ impl Project {
         if !written.is_empty() {
             entry.signatures = vec![written];
         }
-        Ok(entry)
+        Ok(Arc::new(entry))
     }
 
     /// The entry, without members, for one row of an `autosummary`.
-    pub fn summary(&mut self, item: &str, scope: &Scope) -> Result<Entry, Unresolved> {
-        let target = self.summary_target(item, scope)?;
-        let kind = self.natural_kind(&target).unwrap_or(Kind::Data);
-        Ok(Documenter { project: self, options: &Options::default(), in_detail: true, count: 0 }
-            .entry(kind, &target, 0))
+    pub fn summary(&mut self, item: &str, scope: &Scope) -> Expansion {
+        let [module, class] = scope.parts();
+        Expansion::clone(&self.recall(&key(&["summary", module, class, item]), |project| {
+            let target = project.summary_target(item, scope)?;
+            let (kind, options) = (project.natural_kind(&target).unwrap_or(Kind::Data), &Options::default());
+            Ok(Arc::new(Documenter { project, options, in_detail: true, count: 0 }.entry(kind, &target, 0)))
+        }))
     }
 }
 
@@ -152,6 +153,7 @@ impl Documenter<'_> {
         let name = split(&target.path).1;
         let mut entry = Entry {
             kind,
+            name: target.full_name().into(),
             module: target.module.clone(),
             path: target.path.clone(),
             signatures: Vec::new(),
@@ -162,7 +164,8 @@ impl Documenter<'_> {
             value: None,
             alias_of: None,
             doc: Vec::new(),
-            written: Vec::new(),
+            has_words: false,
+            nested: Vec::new(),
             doc_unknown: None,
             members: Vec::new(),
             unknown: Vec::new(),
@@ -181,24 +184,29 @@ impl Documenter<'_> {
                 entry.alias_of = own_name.or_else(|| program.value_text(target.owner?, name, &value));
             }
         }
+        let mut written = Vec::new();
         for doc in self.docs(&entry, target) {
             match doc {
-                Doc::Text(text) => entry.written.extend(Some(text).filter(|it| !it.trim().is_empty())),
+                Doc::Text(text) => written.extend(Some(text).filter(|it| !it.trim().is_empty())),
                 Doc::Elsewhere => {
                     entry.doc_unknown = Some("its docstring comes from the standard library".into())
                 }
                 Doc::Unknown(gap) => {
                     entry.doc_unknown = Some(gap.reason.to_string());
-                    entry.written.extend(self.project.program.written_doc(&value));
+                    written.extend(self.project.program.written_doc(&value));
                 }
                 Doc::None => {}
             }
         }
+        entry.has_words = !written.is_empty();
         if self.in_detail {
-            if !entry.written.is_empty() && self.project.program.has_draft_doc(&value) {
+            entry.doc = written.iter().map(|doc| opdoc_python::clean_docstring(doc)).collect();
+            if entry.has_words && self.project.program.has_draft_doc(&value) {
                 entry.doc_unknown.get_or_insert_with(|| "part of its docstring is computed".into());
             }
             self.add_details(&mut entry, target);
+        } else {
+            entry.nested.extend(written.into_iter().filter(|doc| may_register(doc, &self.project.config)));
         }
         if matches!(entry.kind, Kind::Module | Kind::Class | Kind::Exception) {
             if depth < NESTING_LIMIT && self.count < ENTRY_LIMIT {
@@ -208,7 +216,7 @@ impl Documenter<'_> {
                     "its members are past the limit of {NESTING_LIMIT} levels or {ENTRY_LIMIT} entries for one directive"
                 );
                 entry.unknown.push(Undecided {
-                    name: entry.full_name(),
+                    name: entry.name.to_string(),
                     kind,
                     reason,
                     span: entry.span,
@@ -227,7 +235,7 @@ impl Documenter<'_> {
         if let Some(comment) =
             target.owner.and_then(|owner| program.comment(owner, name, is_variable)).cloned()
         {
-            return vec![Doc::Text(comment.into())];
+            return vec![Doc::Text(comment)];
         }
         let Some(value) = target.value.as_ref().filter(|_| entry.alias_of.is_none()) else {
             return Vec::new();

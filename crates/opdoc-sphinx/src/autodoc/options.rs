@@ -66,7 +66,10 @@ impl Options {
         if let Some((option, _)) = written.iter().find(|(option, _)| !is_accepted(kind, option)) {
             return Err(format!("`:{option}:`"));
         }
-        for (option, _) in written.iter().filter(|(option, _)| !option.starts_with("no-")) {
+        for (option, _) in written
+            .iter()
+            .filter(|(option, _)| !option.starts_with("no-") && !MEMBER_OPTIONS.contains(option))
+        {
             let near = opdoc_source::nearest(option, MEMBER_OPTIONS.into_iter().chain(MODULE_OPTIONS));
             if let Some(near) = near.filter(|near| near != option) {
                 return Err(format!("`:{option}:` (did you mean `:{near}:`?)"));
@@ -77,7 +80,7 @@ impl Options {
         let default = |name: &str| {
             let found = config.table("autodoc_default_options").iter().find(|(option, _)| option == name);
             found
-                .filter(|_| own(&format!("no-{name}")).is_none() && is_accepted(kind, name))
+                .filter(|_| own(&["no-", name].concat()).is_none() && is_accepted(kind, name))
                 .map(|(_, value)| value)
         };
         // Only a default that is a string yields to the directive.

@@ -1,6 +1,6 @@
 //! From what a directive says to the object that it means.
 
-use opdoc_python::{Id, Identity, Lookup, Nature, Program, Value};
+use opdoc_python::{Id, Identity, Lookup, Name, Nature, Program, Value, prefixes};
 use opdoc_source::Span;
 
 use super::Unresolved;
@@ -9,7 +9,7 @@ use crate::{Kind, Project, Scope};
 
 #[derive(Clone, Debug)]
 pub struct Target {
-    pub module: String,
+    pub module: Name,
     pub path: String,
     /// The module or class that has it.
     pub owner: Option<Id>,
@@ -102,7 +102,7 @@ impl Project {
         };
         let mut owner = None;
         while let Some(rest) = within(&full, reached) {
-            let name = rest.split('.').next().unwrap_or(rest);
+            let name = prefixes(rest).next().unwrap_or(rest);
             owner = value.id();
             let found = self.program.attribute(&value, name);
             let is_declared = |owner| {
@@ -149,7 +149,10 @@ impl Project {
     pub(crate) fn summary_target(&mut self, item: &str, scope: &Scope) -> Result<Target, Unresolved> {
         let item = item.trim().trim_start_matches('~');
         let module = scope.module.as_deref().unwrap_or_default();
-        let prefixes = [scope.class.as_ref().map(|class| join(module, class)), scope.module.clone()];
+        let prefixes = [
+            scope.class.as_ref().map(|class| join(module, class)),
+            scope.module.as_deref().map(String::from),
+        ];
         let prefixes = prefixes.into_iter().flatten().filter(|prefix| within(item, prefix).is_none());
         let mut failures = Vec::new();
         for prefix in prefixes.chain([String::new()]) {

@@ -34,7 +34,7 @@ impl Project {
         let (name, path) = (target.full_name(), target.path.as_str());
         let objname = if kind == Kind::Module { name.as_str() } else { path };
         context.words.extend([
-            ("module", target.module.clone()),
+            ("module", target.module.to_string()),
             ("objname", objname.into()),
             ("name", if kind == Kind::Class { path } else { split(objname).1 }.into()),
             ("objtype", kind.name().into()),
@@ -112,12 +112,12 @@ impl Project {
             .all(module)
             .filter(|_| self.config.flag("autosummary_ignore_module_all") == Some(false));
         let takes_imports = all.is_some() || self.config.flag("autosummary_imported_members") == Some(true);
-        let is_listed = |name: &str| all.as_ref().is_none_or(|(all, _)| all.iter().any(|it| it == name));
+        let is_listed = |name: &str| all.as_ref().is_none_or(|(all, _)| all.contains_key(name));
         let mut members: Vec<_> =
             self.program.members(module, false).into_iter().map(|it| (it.name, it.value)).collect();
         if let Some((all, _)) = &all {
             members = all
-                .iter()
+                .keys()
                 .map(|name| (name.clone(), self.program.attribute(&module.into(), name).found()))
                 .collect();
         }

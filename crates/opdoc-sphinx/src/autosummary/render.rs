@@ -26,12 +26,7 @@ pub struct Templates {
 
 impl Templates {
     pub fn new(project: &Project) -> Self {
-        let home = project.layout.conf.map(|conf| paths::parent(project.files()[conf].path()));
-        let mut folders = project.config.list("templates_path");
-        folders.extend(home.is_none().then_some("_templates"));
-        let home = home.or(project.layout.docs.first().map(String::as_str)).unwrap_or_default();
-        let folders: Vec<String> = folders.into_iter().map(|folder| paths::join(home, folder)).collect();
-
+        let folders = project.template_folders();
         let mut environment = Environment::new();
         let (files, searched) = (project.files().clone(), folders.clone());
         environment.set_loader(move |name| {

@@ -1,94 +1,88 @@
 //! The directive that would document a missing object, and where to put it.
 
-use opdoc_source::{Edit, Fix, Language, SourceFile, Span};
-use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
-use super::Finding;
-use crate::domain::{split, within};
+use opdoc_protocol::coverage::Status;
+use opdoc_python::Name;
+use opdoc_source::{Edit, Fix, Language, SourceFile, Span};
+
+use super::{Diff, Finding};
+use crate::domain::{join, split, within};
 use crate::inventory::{Anchor, Inventory, Registered};
 use crate::{Kind, Project, Scope};
 
-/// The entries that a page could gain a neighbour for, by the name of their module or class.
-pub struct Siblings<'a> {
-    inventory: &'a Inventory,
-    by_owner: FxHashMap<&'a str, Vec<(&'a str, &'a Registered, &'a Anchor)>>,
+/// The page that is likeliest to be the reference.
+pub fn main_page(project: &Project) -> Option<Arc<SourceFile>> {
+    let pages = project.pages();
+    let named = |word: &&str| pages.iter().find(|page| crate::holds(page.path(), word));
+    ["api", "reference", "index", "README"].iter().find_map(named).or(pages.first()).cloned()
 }
 
-impl<'a> Siblings<'a> {
-    pub fn new(inventory: &'a Inventory) -> Self {
-        let mut by_owner = FxHashMap::<_, Vec<_>>::default();
-        for (name, entry) in &inventory.registered {
-            if let Some(anchor) = entry.anchor.and_then(|anchor| inventory.anchors.get(anchor)) {
-                let owner = if entry.kind == Kind::Module { name } else { split(name).0 };
-                by_owner.entry(owner).or_default().push((name.as_str(), entry, anchor));
-            }
+impl Diff {
+    /// Gives a missing object the directive that would document it, and the fix that adds that.
+    pub fn suggest(&self, finding: &mut Finding) {
+        if finding.status != Status::Missing {
+            return;
         }
-        Self { inventory, by_owner }
+        let name = finding
+            .class_entry
+            .as_ref()
+            .map_or(finding.name.clone(), |class| join(class, split(&finding.name).1));
+        finding.directive = Some(directive(finding.kind, &name, &Scope::default()));
+        let edit = match (self.inventory.neighbour(&name, finding.kind), &self.main_page) {
+            (Some((anchor, is_parent)), _) => {
+                insertion(&self.files[anchor.block.file], anchor, is_parent, finding.kind, &name)
+            }
+            (None, Some(page)) => {
+                let (block, is_myst) =
+                    (page.span(0..page.text().trim_end().len()), page.language() == Language::Markdown);
+                insertion(
+                    page,
+                    &Anchor { block, scope: Scope::default(), item: None, is_myst },
+                    false,
+                    finding.kind,
+                    &name,
+                )
+            }
+            (None, None) => return,
+        };
+        finding.page = Some(edit.span.file);
+        let title = format!("Add `{name}` to {}", self.files[edit.span.file].path());
+        finding.fix = Some(Fix { title, edits: vec![edit] });
+    }
+}
+
+impl Inventory {
+    /// The entries of a module or a class that a page could gain a neighbour for.
+    fn siblings(&self, owner: &str) -> impl Iterator<Item = (&Name, &Registered)> + use<'_> {
+        self.by_owner.get(owner).into_iter().flatten().map(|position| self.registered.at(*position))
     }
 
     /// Whether some of a module's entries come from `:members:`.
-    pub fn lists_members_of(&self, module: &str) -> bool {
-        self.by_owner.get(module).is_some_and(|entries| entries.iter().any(|(_, entry, _)| !entry.is_direct))
-    }
-
-    /// `class_entry` is the name under which a member's class is documented.
-    pub fn suggest(&self, project: &Project, finding: &mut Finding, class_entry: Option<&str>) {
-        let name =
-            class_entry.map_or(finding.name.clone(), |class| format!("{class}.{}", split(&finding.name).1));
-        finding.directive = Some(directive(finding.kind, &name, &Scope::default()));
-        let files = project.files();
-        let edit = match self.neighbour(&name, finding.kind) {
-            Some((anchor, is_parent)) => {
-                insertion(&files[anchor.block.file], anchor, is_parent, finding.kind, &name)
-            }
-            None => {
-                let pages = project.pages();
-                let rank = |page: &&std::sync::Arc<SourceFile>| {
-                    ["api", "reference", "index", "README"]
-                        .iter()
-                        .position(|it| page.path().contains(it))
-                        .unwrap_or(usize::MAX)
-                };
-                let Some(page) = pages.iter().min_by_key(rank) else { return };
-                let end = page.text().trim_end().len();
-                let is_myst = page.language() == Language::Markdown;
-                let anchor =
-                    Anchor { block: page.span(0..end), scope: Scope::default(), item: None, is_myst };
-                insertion(page, &anchor, false, finding.kind, &name)
-            }
-        };
-        finding.page = Some(edit.span.file);
-        let title = format!("Add `{name}` to {}", files[edit.span.file].path());
-        finding.fix = Some(Fix { title, edits: vec![edit] });
+    pub(super) fn lists_members_of(&self, module: &str) -> bool {
+        self.siblings(module).any(|(_, entry)| !entry.is_direct)
     }
 
     /// The directive to follow, and whether it is the class that the new entry goes inside.
-    fn neighbour(&self, name: &str, kind: Kind) -> Option<(&'a Anchor, bool)> {
+    fn neighbour(&self, name: &str, kind: Kind) -> Option<(&Anchor, bool)> {
         let mut owner = split(name).0;
-        let class = self
-            .inventory
-            .registered
-            .get(owner)
-            .filter(|it| matches!(it.kind, Kind::Class | Kind::Exception));
+        let class = self.registered.get(owner).filter(|it| matches!(it.kind, Kind::Class | Kind::Exception));
         let best = |owner: &str, only_direct: bool| {
-            let is_usable = |entry: &Registered, anchor: &Anchor| {
-                if only_direct { entry.is_direct } else { anchor.scope.class.is_none() }
-            };
-            let entries =
-                self.by_owner.get(owner)?.iter().filter(|(_, entry, anchor)| is_usable(entry, anchor));
-            // After the one of its kind that precedes it in the alphabet.
-            let found = entries.max_by_key(|(other, entry, _)| {
-                (
-                    entry.is_direct && entry.kind != Kind::Module,
-                    entry.kind == kind,
-                    *other < name,
-                    Some(*other).filter(|it| *it < name),
-                )
-            });
-            found.map(|(_, _, anchor)| (*anchor, false))
+            let mut best = None;
+            for (other, entry) in self.siblings(owner) {
+                let (other, anchor) = (other.as_str(), &self.anchors[entry.anchor?]);
+                // After the one of its kind that precedes it in the alphabet.
+                let rank =
+                    (entry.is_direct && entry.kind != Kind::Module, entry.kind == kind, other < name, other);
+                let is_usable = if only_direct { entry.is_direct } else { anchor.scope.class.is_none() };
+                if is_usable && best.is_none_or(|(highest, _)| rank > highest) {
+                    best = Some((rank, anchor));
+                }
+            }
+            best.map(|(_, anchor)| (anchor, false))
         };
         if let Some(class) = class {
-            let own = class.anchor.and_then(|anchor| self.inventory.anchors.get(anchor));
+            let own = class.anchor.and_then(|anchor| self.anchors.get(anchor));
             let own = own.map(|anchor| (anchor, class.is_direct && anchor.item.is_none() && !anchor.is_myst));
             return best(owner, true).or(own);
         }
@@ -98,7 +92,7 @@ impl<'a> Siblings<'a> {
             }
             owner = split(owner).0;
         }
-        let top_level = self.inventory.anchors.iter().filter(|it| it.scope.class.is_none());
+        let top_level = self.anchors.iter().filter(|it| it.scope.class.is_none());
         top_level.max_by_key(|it| it.block).map(|anchor| (anchor, false))
     }
 }

@@ -1,98 +1,129 @@
 //! Public objects, and public members of documented classes, that have no entry.
 
 use opdoc_protocol::coverage::Status;
-use opdoc_python::{Doc, Id, Identity, Member, Nature, Value};
+use opdoc_python::{Doc, Id, Identity, Name, NameMap, Value};
 use opdoc_source::Order;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::fixes::Siblings;
+use super::members::candidates;
 use super::public::Public;
 use super::{Comparison, Finding, kind_by_name};
 use crate::Kind;
 use crate::autodoc::Target;
 use crate::domain::{join, split};
+use crate::memo::key;
 
 /// The names under which each object has an entry.
-pub type Covered<'a> = FxHashMap<Identity, Vec<&'a str>>;
+pub type Covered<'a> = FxHashMap<Identity, Vec<&'a Name>>;
 
 struct Search<'a> {
     covered: Covered<'a>,
     /// What is already listed as unknown.
-    undecided: FxHashSet<&'a Identity>,
+    undecided: FxHashSet<Identity>,
     /// The names of entries that could not be resolved.
-    unread: FxHashSet<&'a str>,
+    unread: NameMap<()>,
     seen: FxHashSet<Identity>,
-    siblings: Siblings<'a>,
+}
+
+/// The class whose member is being checked.
+struct Owner<'a> {
+    /// The first under which it has an entry.
+    entry: &'a Name,
+    names: Vec<&'a str>,
 }
 
 impl<'a> Comparison<'a> {
     pub(super) fn find_gaps(&mut self, public: &[Public], covered: Covered<'a>) {
-        let undecided = self.inventory.undecided.iter().filter_map(|it| it.identity.as_ref()).collect();
-        let seen = public.iter().map(|it| it.identity.clone()).collect();
-        let unread = self
-            .inventory
-            .unresolved
-            .iter()
-            .filter(|it| !it.why.is_stale)
-            .map(|it| it.why.name.as_str())
-            .collect();
-        let mut search = Search { covered, undecided, unread, seen, siblings: Siblings::new(self.inventory) };
-        // Bases first, so that a member that classes share is reported on the one nearest to it.
-        let mut ordered: Vec<&Public> = public.iter().collect();
-        let class = |object: &Public| object.target.value.as_ref().and_then(Value::id);
-        ordered.order_by_key(|object| class(object).map_or(0, |class| self.project.program.mro(class).len()));
-        for object in ordered {
+        let mut search = Search {
+            covered,
+            undecided: FxHashSet::default(),
+            unread: NameMap::default(),
+            seen: FxHashSet::default(),
+        };
+        search.seen.reserve(public.len() + search.covered.len());
+        for identity in self.inventory.undecided.iter().filter_map(|it| it.identity.clone()) {
+            search.undecided.insert(identity);
+        }
+        for failure in self.inventory.unresolved.iter().filter(|it| !it.why.is_stale) {
+            search.unread.or_default(&failure.why.name);
+        }
+        for object in public {
+            search.seen.insert(object.identity.clone());
+        }
+        for object in public {
             self.check(&mut search, object, None);
         }
     }
 
-    fn check(&mut self, search: &mut Search<'a>, object: &Public, class_entry: Option<&str>) {
-        let mut entries = search.covered.get(&object.identity).cloned().unwrap_or_default();
-        let by_name = object.names.iter().filter_map(|name| self.inventory.registered.get_key_value(name));
-        entries.extend(by_name.map(|(name, _)| name.as_str()));
-        let value = object.target.value.as_ref().unwrap_or(&Value::Data);
-        let has_doc = match self.policy.settings.only_with_docstring {
-            true if self.has_comment(&object.target) => Some(true),
-            true => self.project.program.doc(value).exists(),
-            false => Some(true),
-        };
-        let name = object.target.full_name();
-        if self.policy.counts(object.kind) && has_doc != Some(false) && self.policy.includes(&name) {
-            if !entries.is_empty() {
-                self.diff.covered.push(object.target.module.clone());
-            } else if !search.undecided.contains(&object.identity)
-                && !object.names.iter().any(|it| search.unread.contains(it.as_str()))
+    fn check(&mut self, search: &mut Search<'a>, object: &Public, owner: Option<&Owner>) {
+        let class = object
+            .target
+            .value
+            .as_ref()
+            .and_then(Value::id)
+            .filter(|_| matches!(object.kind, Kind::Class | Kind::Exception));
+        let covering = search.covered.get(&object.identity);
+        if covering.is_some() && class.is_none() {
+            return self.count_covered(object);
+        }
+        let mut entries = covering.cloned().unwrap_or_default();
+        entries.order();
+        let owners = owner.iter().flat_map(|owner| &owner.names);
+        let mut names: Vec<String> = owners.map(|owner| join(owner, split(&object.target.path).1)).collect();
+        names.extend_from_slice(&object.names);
+        let registered = &self.inventory.registered;
+        entries.extend(names.iter().filter_map(|name| Some(registered.at(registered.position(name)?).0)));
+        let Some(entry) = entries.first() else {
+            if !search.undecided.contains(&object.identity)
+                && !names.iter().any(|it| search.unread.contains_key(it))
             {
-                let doubt = has_doc
-                    .is_none()
-                    .then(|| "it has no entry, and whether it has a docstring is unknown".to_owned());
-                self.report(search, object, class_entry, doubt);
+                self.report(object, owner.map(|owner| owner.entry));
+            }
+            return;
+        };
+        self.count_covered(object);
+        if let Some(class) = class {
+            let names =
+                entries.iter().map(|it| it.as_str()).chain(names.iter().map(String::as_str)).collect();
+            self.check_members(search, &object.target, class, &Owner { entry, names });
+        }
+    }
+
+    /// What a documented base has is left to it, and an override is described where it is first declared.
+    fn check_members(&mut self, search: &mut Search<'a>, target: &Target, class: Id, owner: &Owner) {
+        let key = key(&["members", &class.to_string(), &target.module, &target.path]);
+        let candidates = self.project.recall(&key, |project| candidates(&mut project.program, class));
+        let has_entry = |base: &Id| search.covered.contains_key(&Identity::Object(*base));
+        let mut spoken_for = self.project.program.mro(class).to_vec();
+        spoken_for.retain(|base| {
+            *base != class && (has_entry(base) || search.seen.contains(&Identity::Object(*base)))
+        });
+        let own = candidates.iter().filter(|it| !spoken_for.contains(&it.member.holder));
+        let offers = own.filter_map(|it| it.offer(self.project, target, class));
+        for offer in offers.filter(|it| !it.overridden.iter().any(has_entry)).collect::<Vec<_>>() {
+            if search.seen.insert(offer.object.identity.clone()) {
+                self.check(search, &offer.object, Some(owner));
             }
         }
-        if let (Some(class), Some(entry), Kind::Class | Kind::Exception) =
-            (value.id(), entries.first(), object.kind)
+    }
+
+    /// Whether the settings want an entry for an object. `None` if that depends on a docstring that is unknown.
+    fn is_wanted(&mut self, object: &Public) -> Option<bool> {
+        let (policy, target) = (self.policy, &object.target);
+        if !policy.counts(object.kind)
+            || !policy.settings.include.is_empty() && !policy.includes(&target.full_name())
         {
-            for member in self.public_members(search, class) {
-                let path = join(&object.target.path, &member.name);
-                let target = Target {
-                    module: object.target.module.clone(),
-                    path,
-                    owner: Some(class),
-                    value: member.value,
-                };
-                let identity = target.identity(&mut self.project.program);
-                let Some(span) = target.span(&mut self.project.program).or(member.span) else { continue };
-                if search.seen.insert(identity.clone()) {
-                    let kind = self.project.natural_kind(&target).unwrap_or(Kind::Attribute);
-                    let owners = entries.iter().copied().chain(object.names.iter().map(String::as_str));
-                    let names = owners.map(|owner| join(owner, &member.name)).collect();
-                    self.check(
-                        search,
-                        &Public { target, names, identity, kind, span, doubt: None },
-                        Some(entry),
-                    );
-                }
-            }
+            return Some(false);
+        }
+        if !policy.settings.only_with_docstring || self.has_comment(target) {
+            return Some(true);
+        }
+        self.project.program.doc(target.value.as_ref().unwrap_or(&Value::Data)).exists()
+    }
+
+    fn count_covered(&mut self, object: &Public) {
+        if self.is_wanted(object) != Some(false) {
+            self.totals.or_default(&object.target.module).covered += 1;
         }
     }
 
@@ -102,48 +133,12 @@ impl<'a> Comparison<'a> {
         target.owner.and_then(note).is_some()
     }
 
-    /// Methods, properties, nested classes and described attributes. What a documented base has is left to it.
-    fn public_members(&mut self, search: &Search, class: Id) -> Vec<Member> {
-        let program = &mut self.project.program;
-        let mut members = program.members(class, true);
-        members.retain(|member| {
-            let is_spoken_for = |base: Id| {
-                search.seen.contains(&Identity::Object(base))
-                    || search.covered.contains_key(&Identity::Object(base))
-            };
-            let is_here = member.holder == class || !is_spoken_for(member.holder);
-            if member.name.starts_with('_') || !is_here || !program.is_own(&member.holder.into()) {
-                return false;
-            }
-            let comment =
-                program.notes(member.holder).and_then(|notes| notes.get(&member.name)?.comment.clone());
-            let value = member.value.as_ref().unwrap_or(&Value::Data);
-            let doc = comment.map_or_else(|| program.doc(value), |comment| Doc::Text(comment.into()));
-            if matches!(&doc, Doc::Text(text) if text.contains(":meta private:")) {
-                return false;
-            }
-            let has_words = matches!(&doc, Doc::Text(text) if !text.starts_with("Alias for field number"));
-            let is_callable = match program.nature(value) {
-                Nature::Function | Nature::Property => program.is_own(value),
-                Nature::Class => {
-                    program.is_own(value)
-                        && program.text_attribute(value, "__qualname__").is_some_and(|it| it.contains('.'))
-                }
-                _ => false,
-            };
-            // An override is described where it is first declared.
-            let overrides = program.overridden(member.holder, &member.name).into_iter().any(|(base, _)| {
-                search.covered.contains_key(&Identity::Object(base))
-                    || !has_words && !program.is_own(&base.into())
-            });
-            let may_override = !has_words
-                && program.mro(class).iter().any(|base| program.foreign_path(&(*base).into()).is_some());
-            (has_words || is_callable) && !overrides && !may_override
-        });
-        members
-    }
-
-    fn report(&mut self, search: &Search, object: &Public, class_entry: Option<&str>, doubt: Option<String>) {
+    fn report(&mut self, object: &Public, class_entry: Option<&Name>) {
+        let doubt = match self.is_wanted(object) {
+            Some(false) => return,
+            Some(true) => None,
+            None => Some("it has no entry, and whether it has a docstring is unknown".to_owned()),
+        };
         let name = object.target.full_name();
         let mut finding =
             Finding::new(Status::Missing, &name, object.kind, &object.target.module, object.span);
@@ -166,12 +161,12 @@ impl<'a> Comparison<'a> {
             finding.status = Status::Unknown;
             return self.diff.findings.push(finding.because(doubt));
         }
-        if class_entry.is_some() || search.siblings.lists_members_of(&object.target.module) {
+        if class_entry.is_some() || self.inventory.lists_members_of(&object.target.module) {
             let value = object.target.value.as_ref().unwrap_or(&Value::Data);
             let is_silent = !self.has_comment(&object.target) && self.project.program.doc(value) == Doc::None;
             finding.reason = is_silent.then(|| "it has no docstring".into());
         }
-        search.siblings.suggest(self.project, &mut finding, class_entry);
+        finding.class_entry = class_entry.cloned();
         self.diff.findings.push(finding);
     }
 

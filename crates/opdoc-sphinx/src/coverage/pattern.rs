@@ -44,7 +44,7 @@ impl<'a> Policy<'a> {
         let mut patterns: Vec<(String, bool)> =
             self.settings.ignore.iter().map(|it| (as_path(it), false)).collect();
         findings.retain(|finding| {
-            if finding.status == Status::Documented || patterns.is_empty() {
+            if patterns.is_empty() {
                 return true;
             }
             let path = as_path(&finding.name);

@@ -1,14 +1,15 @@
 //! Pages that exist only while Sphinx runs.
 
-use std::collections::BTreeSet;
+use std::cell::OnceCell;
 
 use opdoc_rst::{Directive, Syntax};
-use opdoc_source::{Span, Unknown, paths};
+use opdoc_source::{Unknown, paths};
 
-use super::walk::Walker;
+use super::walk::{Cause, Walker};
 use crate::autosummary::{self, Templates};
 use crate::domain::{join, within};
-use crate::{Kind, Setting, Undecided};
+use crate::memo::key;
+use crate::{Kind, Name, NameMap, Project, Setting, Undecided};
 
 /// Parts in the name of a generated page. Modules that import each other make endless ones.
 const NAME_LIMIT: usize = 12;
@@ -16,10 +17,10 @@ const NAME_LIMIT: usize = 12;
 /// A page that an `autosummary` asks for.
 pub struct Wanted {
     name: String,
-    folder: String,
-    template: Option<String>,
+    folder: Name,
+    template: Option<Name>,
     is_recursive: bool,
-    cause: (Span, Option<usize>),
+    cause: Cause,
 }
 
 impl Walker<'_> {
@@ -27,25 +28,33 @@ impl Walker<'_> {
         let toctree = directive
             .option("toctree")
             .filter(|_| self.generates && directive.syntax == Syntax::Rst && self.generates_from_page());
+        let folder =
+            toctree.map(|toctree| Name::from(paths::join(paths::parent(&self.page), toctree.trim())));
+        let template = directive.option("template").map(|name| Name::from(name.trim()));
+        let is_recursive = directive.option("recursive").is_some();
         for (item, written) in autosummary::items(directive) {
             let cause = self.place(directive, written, self.scope.clone());
             let is_generated = written.is_none() && self.cause.is_some();
-            if !is_generated && let Err(why) = self.project.summary_target(item, &self.scope) {
+            let (scope, [module, class]) = (&self.scope, self.scope.parts());
+            let look_up = |project: &mut Project| project.summary_target(item, scope).err();
+            if !is_generated
+                && let Some(why) = &*self.project.recall(&key(&["item", module, class, item]), look_up)
+            {
                 let kind = if self.scope.class.is_some() {
                     Kind::Method
                 } else {
                     crate::coverage::kind_by_name(&why.name)
                 };
-                self.fail(why, kind, written.unwrap_or(cause.0), written);
+                self.fail(why.clone(), kind, written.unwrap_or(cause.0), written);
                 continue;
             }
-            let Some(toctree) = toctree else { continue };
+            let Some(folder) = folder.clone() else { continue };
             let module = self.scope.module.as_deref().filter(|module| within(item, module).is_none());
             self.wanted.push(Wanted {
                 name: join(module.unwrap_or_default(), item),
-                folder: paths::join(paths::parent(&self.page), toctree.trim()),
-                template: directive.option("template").map(|name| name.trim().into()),
-                is_recursive: directive.option("recursive").is_some(),
+                folder,
+                template: template.clone(),
+                is_recursive,
                 cause,
             });
         }
@@ -65,35 +74,61 @@ impl Walker<'_> {
 
     pub fn generate(&mut self) {
         self.apidoc();
-        if self.wanted.is_empty() {
-            return;
-        }
-        let templates = Templates::new(self.project);
+        let templates = OnceCell::new();
         let keeps_files = self.project.config.flag("autosummary_generate_overwrite") == Some(false);
-        let mut done = BTreeSet::new();
+        let mut done = NameMap::default();
         while !self.wanted.is_empty() {
             for wanted in std::mem::take(&mut self.wanted) {
-                let page = paths::join(&wanted.folder, &format!("{}.rst", wanted.name));
-                let is_kept = keeps_files && self.project.files().find(&page).is_some();
-                if is_kept
-                    || wanted.name.split('.').count() > NAME_LIMIT
-                    || !done.insert((wanted.name.clone(), wanted.template.clone(), wanted.is_recursive))
+                let page = [
+                    wanted.folder.as_str(),
+                    if wanted.folder.is_empty() { "" } else { "/" },
+                    &wanted.name,
+                    ".rst",
+                ]
+                .concat();
+                let template = wanted.template.as_deref().unwrap_or_default();
+                let key = key(&[
+                    if wanted.is_recursive { "recursive page" } else { "page" },
+                    &wanted.name,
+                    template,
+                ]);
+                if keeps_files && self.project.files().find(&page).is_some()
+                    || wanted.name.bytes().filter(|byte| *byte == b'.').count() >= NAME_LIMIT
+                    || done.insert(Name::from(&key), ()).is_some()
                 {
                     continue;
                 }
-                let Ok(target) = self.project.find(&wanted.name) else { continue };
-                match templates.page(self.project, &target, wanted.template.as_deref(), wanted.is_recursive) {
-                    Ok(text) => {
+                let generated = self.project.recall(&key, |project| {
+                    let target = project.find(&wanted.name).ok()?;
+                    let templates = templates.get_or_init(|| Templates::new(project));
+                    Some(
+                        match templates.page(
+                            project,
+                            &target,
+                            wanted.template.as_deref(),
+                            wanted.is_recursive,
+                        ) {
+                            Ok(text) => Ok(project.outline_of(&text)),
+                            Err(reason) => Err(Undecided {
+                                kind: project.natural_kind(&target).unwrap_or(Kind::Data),
+                                name: wanted.name,
+                                reason,
+                                span: None,
+                                identity: Some(target.identity(&mut project.program)),
+                            }),
+                        },
+                    )
+                });
+                match &*generated {
+                    Some(Ok(outline)) => {
                         self.begin(&page, Syntax::Rst);
-                        self.indirect(&text.into(), wanted.cause);
+                        self.indirect(outline, wanted.cause);
                     }
-                    Err(reason) => self.inventory.undecided.push(Undecided {
-                        kind: self.project.natural_kind(&target).unwrap_or(Kind::Data),
-                        name: wanted.name,
-                        reason,
-                        span: Some(wanted.cause.0),
-                        identity: Some(target.identity(&mut self.project.program)),
-                    }),
+                    Some(Err(undecided)) => self
+                        .inventory
+                        .undecided
+                        .push(Undecided { span: Some(wanted.cause.0), ..undecided.clone() }),
+                    None => {}
                 }
             }
         }
@@ -108,10 +143,9 @@ impl Walker<'_> {
         for module in self.project.program.own_modules(&crate::coverage::is_public_module) {
             if !self.inventory.registered.contains_key(&module) {
                 self.begin(&page, Syntax::Rst);
-                self.indirect(
-                    &format!(".. automodule:: {module}\n   :members:\n   :undoc-members:\n").into(),
-                    (conf, None),
-                );
+                let text = format!(".. automodule:: {module}\n   :members:\n   :undoc-members:\n");
+                let outline = self.project.outline_of(&text);
+                self.indirect(&outline, (conf, None));
             }
         }
     }

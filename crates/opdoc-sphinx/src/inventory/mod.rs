@@ -1,21 +1,25 @@
 //! Everything that a project's pages would register, and where.
 
-mod expansions;
 mod generate;
+mod indirect;
+mod outline;
 mod walk;
 
-use std::collections::BTreeMap;
-
-use opdoc_python::{Identity, Value};
+use opdoc_python::{Identity, Name, NameMap, Value};
 use opdoc_source::{Diagnostic, Span, Unknown};
 
-pub use self::expansions::Expansions;
+pub use self::indirect::may_register;
+use self::outline::Outline;
+pub use self::outline::may_hold_entries;
+use crate::domain::split;
 use crate::{Kind, Project, Scope, Undecided, Unresolved};
 
 #[derive(Default)]
 pub struct Inventory {
     /// By full name.
-    pub registered: BTreeMap<String, Registered>,
+    pub registered: NameMap<Registered>,
+    /// The positions of the entries that have an anchor, by the name of their module or class.
+    pub by_owner: NameMap<Vec<usize>>,
     pub unresolved: Vec<Failure>,
     pub undecided: Vec<Undecided>,
     /// Directives of extensions that may register entries.
@@ -26,7 +30,7 @@ pub struct Inventory {
 
 pub struct Registered {
     pub kind: Kind,
-    pub module: String,
+    pub module: Name,
     /// The directive or the `autosummary` item that leads to it.
     pub span: Span,
     pub anchor: Option<usize>,
@@ -61,13 +65,27 @@ pub struct Anchor {
 impl Inventory {
     pub fn of(project: &mut Project) -> Self {
         let pages = project.pages();
-        opdoc_source::parallel::map(&pages, |page| drop(walk::parse_if_relevant(page)));
+        opdoc_source::parallel::map(&pages, |page| drop(Outline::of_page(page)));
         let mut walker = walk::Walker::new(project);
         for page in &pages {
             walker.page(page);
         }
         walker.generate();
-        walker.project.expansions.forget_unused();
+
         walker.inventory
+    }
+
+    fn register(&mut self, name: &Name, entry: Registered) {
+        // Of two entries, the one that says something counts.
+        if let Some(earlier) = self.registered.get_mut(name) {
+            earlier.empty = earlier.empty.and(entry.empty);
+            earlier.identity = earlier.identity.take().or(entry.identity);
+            return;
+        }
+        if entry.anchor.is_some() {
+            let owner = if entry.kind == Kind::Module { name } else { split(name).0 };
+            self.by_owner.or_default(owner).push(self.registered.len());
+        }
+        self.registered.insert(name.clone(), entry);
     }
 }

@@ -1,20 +1,16 @@
 //! Walks pages as Sphinx reads them, tracking the current module and class.
 
-use std::sync::Arc;
-
-use memchr::memmem;
-use opdoc_rst::{Block, Directive, Document, Syntax};
+use opdoc_rst::{Block, Directive, Syntax};
 use opdoc_source::{Diagnostic, FileId, SourceFile, Span, Text, Unknown};
 
 use super::generate::Wanted;
+use super::outline::Outline;
 use super::{Anchor, Failure, Inventory, Registered};
 use crate::domain::{self, Scope, declare};
-use crate::{Entry, Kind, Project, Unresolved, autodoc, dialect, excerpt, napoleon};
+use crate::{Entry, Kind, Name, Project, Unresolved, autodoc, dialect};
 
-/// Includes and docstrings within one another.
-const NESTING_LIMIT: usize = 16;
-/// Includes and docstrings in one page, which could otherwise double at each level.
-const EXPANSION_LIMIT: usize = 5_000;
+/// Where something is reported, and the anchor for entries beside it.
+pub type Cause = (Span, Option<usize>);
 
 pub struct Walker<'a> {
     pub project: &'a mut Project,
@@ -23,38 +19,14 @@ pub struct Walker<'a> {
     pub scope: Scope,
     pub page: String,
     /// The directive in a real page that leads here, if what is walked is a docstring or a generated page.
-    pub cause: Option<(Span, Option<usize>)>,
+    pub cause: Option<Cause>,
     /// `autosummary` generates pages from here.
     pub generates: bool,
     is_python_domain: bool,
-    open: Vec<FileId>,
-    depth: usize,
-    expansions: usize,
-}
-
-/// Whether text may hold a directive that registers something or leads to one.
-fn is_relevant(text: &str) -> bool {
-    let matters = |rest: &str, closer: &str| {
-        let rest = rest.trim_start_matches([' ', '\t']);
-        let end = rest
-            .bytes()
-            .take(40)
-            .take_while(|byte| byte.is_ascii_alphanumeric() || b"-_:".contains(byte))
-            .count();
-        let name = rest[..end].trim_end_matches(':');
-        rest[name.len()..].trim_start_matches(' ').starts_with(closer) && {
-            let name = name.to_ascii_lowercase();
-            let is_named = ["include", "currentmodule"].iter().any(|it| name.ends_with(it));
-            is_named || name.starts_with("auto") || domain::kind_of(&name).is_some()
-        }
-    };
-    memmem::find_iter(text.as_bytes(), "..").any(|at| matters(&text[at + 2..], "::"))
-        || memchr::memchr_iter(b'{', text.as_bytes()).any(|at| matters(&text[at + 1..], "}"))
-}
-
-pub fn parse_if_relevant(page: &SourceFile) -> Option<Arc<Document>> {
-    struct IsRelevant(bool);
-    page.derived(|page| IsRelevant(is_relevant(page.text()))).0.then(|| dialect::parse_file(page))
+    /// The page and the files that it is including.
+    pub open: Vec<FileId>,
+    pub depth: usize,
+    pub expansions: usize,
 }
 
 impl<'a> Walker<'a> {
@@ -76,23 +48,33 @@ impl<'a> Walker<'a> {
 
     pub fn page(&mut self, page: &SourceFile) {
         self.inventory.diagnostics.extend(page.fault());
-        let Some(document) = parse_if_relevant(page) else { return };
+        let outline = Outline::of_page(page);
+        if outline.0.is_empty() {
+            return;
+        }
         self.begin(page.path(), dialect::syntax_of(page));
         self.open = vec![page.id()];
-        self.blocks(&document.blocks);
+        self.outline(&outline);
+    }
+
+    pub fn outline(&mut self, outline: &Outline) {
+        outline.0.iter().for_each(|directive| self.directive(directive));
     }
 
     pub fn begin(&mut self, page: &str, syntax: Syntax) {
         let config = &self.project.config;
         (self.page, self.scope, self.expansions) = (page.into(), self.project.first_scope(), 0);
         self.is_python_domain = config.get("primary_domain").is_none_or(|it| it.text() == Some("py"));
-        let prolog = config.text("rst_prolog").filter(|it| syntax == Syntax::Rst && is_relevant(it));
+        let prolog = config
+            .text("rst_prolog")
+            .filter(|it| syntax == Syntax::Rst && super::may_hold_entries(it, syntax));
         if let Some((prolog, conf)) = prolog.zip(config.span) {
-            self.indirect(&prolog.into(), (conf, None));
+            let prolog = self.project.outline_of(&String::from(prolog));
+            self.indirect(&prolog, (conf, None));
         }
     }
 
-    pub fn blocks<'b>(&mut self, blocks: impl IntoIterator<Item = &'b Block>) {
+    fn blocks<'b>(&mut self, blocks: impl IntoIterator<Item = &'b Block>) {
         for block in blocks {
             match &block.kind {
                 opdoc_rst::Kind::Directive(directive) => self.directive(directive),
@@ -141,13 +123,7 @@ impl<'a> Walker<'a> {
         }
     }
 
-    /// Where what a directive registers is reported, and the anchor for entries beside it.
-    pub fn place(
-        &mut self,
-        directive: &Directive,
-        item: Option<Span>,
-        scope: Scope,
-    ) -> (Span, Option<usize>) {
+    pub fn place(&mut self, directive: &Directive, item: Option<Span>, scope: Scope) -> Cause {
         if let Some(cause) = self.cause {
             return cause;
         }
@@ -168,15 +144,15 @@ impl<'a> Walker<'a> {
             for signature in domain::signatures(&directive.argument) {
                 let module = directive.option("module").map(Text::as_str);
                 let Some(declared) = declare(kind, &signature, module, &self.scope) else { continue };
-                names.push((declared.full_name(), declared.module.clone().unwrap_or_default()));
+                names.push((Name::from(declared.full_name()), declared.module.clone().unwrap_or_default()));
                 inner = Some(declared.inner);
             }
         }
         let (span, anchor) = self.place(directive, None, self.scope.clone());
         for (name, module) in names.into_iter().filter(|_| is_indexed) {
             let is_direct = self.cause.is_none();
-            self.register(
-                name,
+            self.inventory.register(
+                &name,
                 Registered {
                     kind,
                     module,
@@ -203,16 +179,6 @@ impl<'a> Walker<'a> {
         }
     }
 
-    fn register(&mut self, name: String, registered: Registered) {
-        // Of two entries, the one that says something counts.
-        if let Some(earlier) = self.inventory.registered.get_mut(&name) {
-            earlier.empty = earlier.empty.and(registered.empty);
-            earlier.identity = earlier.identity.take().or(registered.identity);
-        } else {
-            self.inventory.registered.insert(name, registered);
-        }
-    }
-
     fn auto(&mut self, directive: &Directive, kind: Kind) {
         let mut after = self.scope.clone();
         if kind == Kind::Module {
@@ -223,7 +189,7 @@ impl<'a> Walker<'a> {
         let written = directive.argument.lines().next().and_then(domain::split_signature);
         let written =
             written.and_then(|(name, _)| directive.argument.exact_span_of(directive.argument.range_of(name)));
-        match self.project.expansion(directive, &self.scope) {
+        match self.project.expansion(directive, &self.scope, false) {
             Ok(_) if directive.syntax == Syntax::Myst => {
                 let message = format!(
                     "in MyST, `{}` registers nothing unless it is within an `{{eval-rst}}` fence",
@@ -254,11 +220,17 @@ impl<'a> Walker<'a> {
         self.inventory.unresolved.push(Failure { why, kind, span, written });
     }
 
-    fn entry(&mut self, entry: &Entry, directive: Option<&Directive>, (span, anchor): (Span, Option<usize>)) {
-        let declared = declare(entry.kind, &entry.path, Some(&entry.module), &self.scope);
+    fn entry(&mut self, entry: &Entry, directive: Option<&Directive>, (span, anchor): Cause) {
         let body = directive.map_or(&[][..], |directive| &directive.body);
+        let has_inside = !entry.nested.is_empty() || !body.is_empty() || !entry.members.is_empty();
+        // Within another class than its own, an entry is registered under that.
+        let is_displaced =
+            self.scope.class.as_ref().is_some_and(|class| domain::within(&entry.path, class).is_none());
+        let declared = (has_inside || is_displaced)
+            .then(|| declare(entry.kind, &entry.path, Some(&entry.module), &self.scope))
+            .flatten();
         if !entry.no_index {
-            let is_silent = entry.written.is_empty()
+            let is_silent = !entry.has_words
                 && entry.doc_unknown.is_none()
                 && entry.alias_of.is_none()
                 && body.is_empty();
@@ -273,10 +245,8 @@ impl<'a> Walker<'a> {
                 empty: entry.span.filter(|_| is_silent),
                 object: entry.object.clone(),
             };
-            self.register(
-                declared.as_ref().map_or_else(|| entry.full_name(), |it| it.full_name()),
-                registered,
-            );
+            let displaced = declared.as_ref().filter(|_| is_displaced).map(|it| Name::from(it.full_name()));
+            self.inventory.register(displaced.as_ref().unwrap_or(&entry.name), registered);
             let undecided = entry
                 .unknown
                 .iter()
@@ -295,102 +265,15 @@ impl<'a> Walker<'a> {
         if entry.kind == Kind::Module {
             self.scope.enter_module(&entry.module);
         }
+        if !has_inside {
+            return;
+        }
         self.inside(declared.map(|it| it.inner), entry.kind != Kind::Module, |walker| {
-            for doc in &entry.written {
+            for doc in &entry.nested {
                 walker.docstring(entry, doc, (span, anchor));
             }
             walker.blocks(body);
             entry.members.iter().for_each(|member| walker.entry(member, None, (span, anchor)));
         });
-    }
-
-    fn docstring(&mut self, entry: &Entry, doc: &Text, cause: (Span, Option<usize>)) {
-        let config = &self.project.config;
-        let has_sections = !entry.no_index
-            && config.has_extension("sphinx.ext.napoleon")
-            && (doc.contains("Attributes") || doc.contains("Methods"));
-        if !has_sections && !is_relevant(doc) {
-            return;
-        }
-        let doc = &opdoc_python::clean_docstring(doc);
-        let converted = has_sections.then(|| {
-            let options = napoleon::Options {
-                google: config.flag("napoleon_google_docstring") != Some(false),
-                numpy: config.flag("napoleon_numpy_docstring") != Some(false),
-                use_ivar: config.flag("napoleon_use_ivar") == Some(true),
-                is_attribute: false,
-            };
-            napoleon::convert(doc, options)
-        });
-        let doc = converted.as_ref().unwrap_or(doc);
-        if is_relevant(doc) {
-            let generates = self.generates;
-            self.generates &= entry.kind == Kind::Module;
-            self.indirect(doc, cause);
-            self.generates = generates;
-        }
-    }
-
-    /// Walks text that is not itself a page.
-    pub fn indirect(&mut self, text: &Text, cause: (Span, Option<usize>)) {
-        let outer = self.cause.replace(cause);
-        self.nested(cause.0, |walker| walker.blocks(&dialect::parse(text, Syntax::Rst).blocks));
-        self.cause = outer;
-    }
-
-    fn nested(&mut self, span: Span, job: impl FnOnce(&mut Self)) {
-        self.expansions += 1;
-        if self.depth >= NESTING_LIMIT || self.expansions > EXPANSION_LIMIT {
-            let message = format!(
-                "includes and docstrings pass the limit of {NESTING_LIMIT} levels or {EXPANSION_LIMIT} in one page"
-            );
-            return self.inventory.diagnostics.push(Diagnostic::error("limit", message, span));
-        }
-        self.depth += 1;
-        job(self);
-        self.depth -= 1;
-    }
-
-    fn include(&mut self, directive: &Directive) {
-        if directive.option("literal").or(directive.option("code")).is_some()
-            || directive.argument.starts_with('<')
-        {
-            return;
-        }
-        // A generated page may include what another extension generates.
-        let is_generated = directive.argument.span().is_none();
-        if is_generated
-            && self
-                .project
-                .files()
-                .find(&self.project.included_path(&self.page, &directive.argument))
-                .is_none()
-        {
-            return;
-        }
-        let span = directive.argument.span().or(self.cause.map(|(span, _)| span)).unwrap_or(directive.span);
-        let included = self.project.include(&self.page, &directive.argument).and_then(|file| {
-            if self.open.contains(&file.id()) && directive.options.is_empty() {
-                return Err(format!("`{}` includes itself", file.path()));
-            }
-            Ok((excerpt(directive, &file)?, file))
-        });
-        let (text, file) = match included {
-            Ok(included) => included,
-
-            Err(message) => {
-                return self.inventory.diagnostics.push(Diagnostic::warning("include", message, span));
-            }
-        };
-        self.inventory.diagnostics.extend(file.fault());
-        if is_relevant(&text) {
-            let is_markdown = directive.option("parser").is_some_and(|parser| parser.contains("myst"));
-            let syntax = if is_markdown { Syntax::Myst } else { directive.syntax };
-            let generates = std::mem::replace(&mut self.generates, false);
-            self.open.push(file.id());
-            self.nested(span, |walker| walker.blocks(&dialect::parse(&text, syntax).blocks));
-            self.open.pop();
-            self.generates = generates;
-        }
     }
 }

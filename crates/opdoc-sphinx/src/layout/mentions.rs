@@ -1,6 +1,6 @@
 //! The dotted names that pages mention, as evidence of which packages they are about.
 
-use std::collections::BTreeSet;
+use opdoc_python::{NameMap, prefixes};
 
 use opdoc_source::{Files, SourceFile};
 
@@ -10,27 +10,23 @@ use crate::domain::{split, split_signature};
 #[derive(Default)]
 pub struct Mentions {
     /// Every name and each of its prefixes.
-    names: BTreeSet<String>,
+    names: NameMap<()>,
     /// The first module that a page names or implies.
     pub first_module: Option<String>,
 }
 
 /// Found by lines, not by parsing: a wrong hint costs little, and previewing one page must not parse them all.
+#[derive(PartialEq)]
 struct OfPage(Vec<(String, String)>);
 
 impl Mentions {
     pub fn of(files: &Files, layout: &Layout) -> Self {
         let mut mentions = Self::default();
         let pages = layout.docs.iter().flat_map(|docs| files.under(docs).chain(files.find(docs)));
-        let pages: Vec<_> = pages
-            .filter(|it| !layout.is_dependency(it.path()) && (is_page(it) || it.path().ends_with(".txt")))
-            .collect();
+        let pages: Vec<_> = pages.filter(|it| !layout.is_dependency(it.path()) && is_scanned(it)).collect();
         for page in opdoc_source::parallel::map(&pages, |page| page.derived(scan)) {
             for (name, module) in &page.0 {
-                if !mentions.names.contains(name) {
-                    let prefixes = name.match_indices('.').map(|(at, _)| &name[..at]).chain([name.as_str()]);
-                    mentions.names.extend(prefixes.map(String::from));
-                }
+                prefixes(name).for_each(|prefix| *mentions.names.or_default(prefix) = ());
                 mentions.first_module = mentions.first_module.take().or_else(|| Some(module.clone()));
             }
         }
@@ -38,14 +34,26 @@ impl Mentions {
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.names.contains(name)
+        self.names.contains_key(name)
     }
+}
+
+/// Whether two versions of a file mention different names.
+pub fn differ(old: &SourceFile, new: &SourceFile) -> bool {
+    is_scanned(new) && old.derived(scan) != new.derived(scan)
+}
+
+fn is_scanned(file: &SourceFile) -> bool {
+    is_page(file) || file.path().ends_with(".txt")
 }
 
 fn scan(page: &SourceFile) -> OfPage {
     let (mut found, mut summary_indent, mut has_module) = (Vec::new(), None, false);
-    for line in page.text().lines() {
-        let words = line.trim_start();
+    for line in opdoc_rst::lines_of(page.text()) {
+        let words = line.trim_ascii_start();
+        if summary_indent.is_none() && !matches!(words.as_bytes(), [b'.' | b'`' | b':' | b'{', ..]) {
+            continue;
+        }
         let indent = line.len() - words.len();
         let directive = (words.strip_prefix(".. ").and_then(|rest| rest.split_once("::")))
             .or_else(|| words.trim_start_matches(['`', ':']).strip_prefix('{')?.split_once('}'));

@@ -5,7 +5,7 @@ mod packages;
 
 use std::sync::Arc;
 
-use opdoc_python::Roots;
+use opdoc_python::{Name, Roots};
 use opdoc_source::{FileId, Files, Language, Order, SourceFile, paths};
 
 use self::mentions::Mentions;
@@ -32,7 +32,7 @@ pub struct Layout {
     pub conf: Option<FileId>,
     pub roots: Roots,
     /// The module of a lone Python file, for pages that name none.
-    pub implied_module: Option<String>,
+    pub implied_module: Option<Name>,
     /// The search paths that were given.
     dependencies: Vec<String>,
 }
@@ -53,10 +53,15 @@ impl Layout {
         // A baseline can be kept anywhere.
         own.retain(|file| file.language() != Language::Json);
         layout.root = common_folder(&own);
-        layout.find_docs(&own, &given.docs);
+        layout.find_docs(files, &own, &given.docs);
         let mentions = Mentions::of(files, &layout);
         layout.find_packages(files, &own, given, &mentions);
         layout
+    }
+
+    /// Whether an edit to one file can change what [`Self::find`] gives.
+    pub(crate) fn may_change(old: &SourceFile, new: &SourceFile) -> bool {
+        paths::file_name(new.path()) == "conf.py" || mentions::differ(old, new)
     }
 
     pub(crate) fn is_dependency(&self, path: &str) -> bool {
@@ -76,13 +81,12 @@ impl Layout {
         self.steps(folder).any(|step| DOCS_FOLDERS[..4].contains(&step))
     }
 
-    fn find_docs(&mut self, own: &[&Arc<SourceFile>], given: &[String]) {
+    fn find_docs(&mut self, files: &Files, own: &[&Arc<SourceFile>], given: &[String]) {
         let pages: Vec<&str> = own.iter().filter(|file| is_page(file)).map(|file| file.path()).collect();
         let mut confs: Vec<(&str, FileId)> = (own.iter())
             .filter(|file| paths::file_name(file.path()) == "conf.py")
             .filter(|file| {
-                !own.iter().any(|it| it.path() == paths::join(file.path(), "../__init__.py"))
-                    || is_sphinx_conf(file)
+                files.find(&paths::join(file.path(), "../__init__.py")).is_none() || is_sphinx_conf(file)
             })
             .map(|file| (paths::parent(file.path()), file.id()))
             .collect();
@@ -136,7 +140,8 @@ fn is_sphinx_conf(file: &SourceFile) -> bool {
 /// Whether `path` is `folder` or lies below it.
 pub(crate) fn is_within(path: &str, folder: &str) -> bool {
     let Some(rest) = path.strip_prefix(folder) else { return false };
-    let climbs = rest.trim_start_matches('/').split('/').next() == Some("..");
+    let climbs =
+        matches!(rest.as_bytes(), b".." | b"/.." | [b'.', b'.', b'/', ..] | [b'/', b'.', b'.', b'/', ..]);
     !climbs && (folder.is_empty() || folder == "/" || rest.is_empty() || rest.starts_with('/'))
 }
 

@@ -85,7 +85,7 @@ impl Layout {
         let stem = paths::stem(path).replace(|c: char| !c.is_alphanumeric(), "_");
         let name = mentions.first_module.clone().filter(|_| !mentions.has(&stem)).unwrap_or(stem);
         if mentions.first_module.is_none() {
-            self.implied_module = Some(name.clone());
+            self.implied_module = Some(name.as_str().into());
         }
         Package { name, path: path.into() }
     }

@@ -4,7 +4,10 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 use clap::ValueEnum;
-use opdoc_protocol::coverage::{CoverageBaseline, PrintCoverage};
+use opdoc_engine::coverage::path_of_package;
+use opdoc_engine::did_you_mean;
+use opdoc_protocol::Failure;
+use opdoc_protocol::coverage::{CoverageBaseline, Lack, PrintCoverage};
 use opdoc_protocol::settings::Settings;
 use opdoc_source::{Files, Language, paths};
 
@@ -72,7 +75,7 @@ fn compare(args: &Args) -> Result<Outcome> {
     let baseline = args.baseline.clone().or(settings.coverage.baseline.take());
     if args.write_baseline {
         let path = baseline.unwrap_or(DEFAULT_BASELINE.into());
-        let text = input::workspace(files, settings).ask(CoverageBaseline {})?;
+        let text = input::workspace(files, settings).ask(CoverageBaseline {}).map_err(with_advice)?;
         refuse_to_overwrite(&path)?;
         output::write_file(Path::new(&path), text.as_bytes(), WriteMode::Source)?;
         output::say(format_args!("Wrote {path}. With `--baseline {path}`, only new findings fail."));
@@ -83,11 +86,28 @@ fn compare(args: &Args) -> Result<Outcome> {
         settings.coverage.baseline = Some(input::mount(&mut files, &path).map_err(hint)?);
     }
     let mut workspace = input::workspace(files, settings);
-    let printed = workspace.ask(PrintCoverage { format: format.into() })?;
+    let printed = workspace.ask(PrintCoverage { format: format.into() }).map_err(with_advice)?;
     output::say(&printed.chosen.summary);
     output::report(workspace.files(), &printed.problems);
     output::print(printed.text)?;
     Ok(Outcome::clean_if(printed.passed))
+}
+
+fn with_advice(mut failure: Failure) -> Failure {
+    failure.message += match Lack::of(&failure) {
+        Some(Lack::Pages) => "; if the docs are elsewhere, name their folder with --docs",
+        Some(Lack::Code) => "; name its folder with --package",
+        None => "",
+    };
+    failure
+}
+
+/// Refuses a `--package` that gives the name to import, where its path is wanted.
+pub fn refuse_import_name(files: &Files, typed: &str) -> Result<()> {
+    match path_of_package(files, typed).filter(|_| !Path::new(typed).exists()) {
+        Some(path) => bail!("--package takes a path, and {typed} does not exist{}", did_you_mean(Some(path))),
+        None => Ok(()),
+    }
 }
 
 /// A slip of the hand must not turn some other file into a baseline.
@@ -154,7 +174,12 @@ fn open(args: &Args) -> Result<(Files, Settings)> {
         };
         *path = match known.filter(is_mounted) {
             Some(known) => known,
-            None => input::mount(&mut files, path)?,
+            None => {
+                if args.package.contains(path) {
+                    refuse_import_name(&files, path)?;
+                }
+                input::mount(&mut files, path)?
+            }
         };
     }
     // Pages that lie elsewhere must not widen the search for packages.

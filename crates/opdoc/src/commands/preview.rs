@@ -10,7 +10,7 @@ use opdoc_protocol::Severity;
 use opdoc_protocol::pages::PreviewPage;
 use opdoc_source::{Content, Files, Language, paths};
 
-use super::coverage::PROJECT_MARKERS;
+use super::coverage::{PROJECT_MARKERS, refuse_import_name};
 use crate::{Outcome, input, output};
 
 /// How many folders above a page are searched for its `conf.py` and its project.
@@ -69,6 +69,10 @@ fn preview(args: &Args) -> Result<Outcome> {
     coverage.docs = vec![page.clone()];
     if !args.package.is_empty() {
         coverage.package.clone_from(&args.package);
+    }
+    if let Some(absent) = args.package.iter().find(|path| around.is_project && !Path::new(path).exists()) {
+        input::mount(&mut files, &around.spell(&around.root))?;
+        refuse_import_name(&files, absent)?;
     }
     coverage.search_path.extend(args.search_path.iter().cloned());
     for given in coverage.package.iter_mut().chain(&mut coverage.search_path) {
