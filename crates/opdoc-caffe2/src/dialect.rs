@@ -80,4 +80,5 @@ pub static DIALECT: Dialect = Dialect {
     ],
     documented_fields: &["doc_", "args_", "input_desc_", "output_desc_", "private_"],
     native: &["ReplaceAll"],
+    common_sources: &[],
 };

@@ -15,6 +15,8 @@ pub struct Dialect {
     pub documented_fields: &'static [&'static str],
     /// Functions and macros of the stock source that win over the supplied files. Its others yield to them.
     pub native: &'static [&'static str],
+    /// The ends of the paths of sources that most registrations link to. They are read early, or every thread would wait for them.
+    pub common_sources: &'static [&'static str],
 }
 
 /// A registration macro.

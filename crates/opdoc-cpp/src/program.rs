@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use opdoc_source::{FileId, Files, SourceFile, parallel};
+use opdoc_source::{FileId, Files, SourceFile, parallel, paths};
 use rustc_hash::FxHashSet;
 
 use crate::Dialect;
@@ -218,8 +218,14 @@ impl Program {
             });
             let files = self.sources().zip(may_register).filter(|(_, may)| *may).map(|(file, _)| file.id());
             let files: Vec<FileId> = files.collect();
+            let is_common = |file: &&Arc<SourceFile>| {
+                !files.is_empty()
+                    && dialect.common_sources.iter().any(|end| paths::ends_with(file.path(), end))
+            };
+            let wanted: Vec<_> =
+                self.sources().filter(is_common).map(|file| file.id()).chain(files.clone()).collect();
             let headers =
-                parallel::map(&files, |file| self.unit(*file)).into_iter().filter(|unit| unit.is_header);
+                parallel::map(&wanted, |file| self.unit(*file)).into_iter().filter(|unit| unit.is_header);
             let known = wrappers.len();
             for wrapper in headers.flat_map(|unit| unit.preprocessed.macros.own().values()) {
                 let registers = |name: &str| dialect.marker(name).is_some() || wrappers.contains(&name);

@@ -16,6 +16,7 @@ static DIALECT: Dialect = Dialect {
     methods: &[Method::recorded("Input"), Method::ignored("Infer"), Method::filler("Fill")],
     documented_fields: &["inputs_"],
     native: &[],
+    common_sources: &[],
 };
 
 const CASES: [(&str, &str); 5] = [

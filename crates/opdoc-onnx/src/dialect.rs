@@ -65,6 +65,7 @@ pub static DIALECT: Dialect = Dialect {
         "opset_version_to_function_builder_",
     ],
     native: &["ToDataTypeString", "ReplaceAll", "GET_OP_DOC_STR", "POPULATE_OP_DOC_STR"],
+    common_sources: &["defs/schema.cc"],
 };
 
 /// The domain that a registration macro stands for, if it fixes one.

@@ -25,6 +25,14 @@ pub fn stem(path: &str) -> &str {
 
 /// Appends `relative` to `folder`, resolving `.` and `..` as far as the text allows.
 pub fn join(folder: &str, relative: &str) -> String {
+    let is_plain = |path: &str| {
+        path.as_bytes().split(|byte| *byte == b'/').all(|part| !matches!(part, b"" | b"." | b".."))
+    };
+    if is_plain(relative) && folder.is_empty() {
+        return relative.into();
+    } else if is_plain(relative) && is_plain(folder.strip_prefix('/').unwrap_or(folder)) {
+        return [folder, "/", relative].concat();
+    }
     let mut parts: Vec<&str> = Vec::new();
     for part in folder.split('/').chain(relative.split('/')) {
         match part {

@@ -34,6 +34,7 @@ static DIALECT: Dialect = Dialect {
     ],
     documented_fields: &[],
     native: &[],
+    common_sources: &[],
 };
 
 /// What a chain that is pasted without TensorFlow's headers may call.

@@ -105,7 +105,8 @@ fn nearest_settings(near: &str) -> Result<Option<Settings>> {
 
 /// A path as the workspace spells it. The current folder is the empty path.
 pub fn workspace_path(path: &Path) -> String {
-    paths::join(&path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"), "")
+    let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    path.strip_prefix('/').map_or_else(|| paths::join("", &path), |below| paths::join("/", below))
 }
 
 /// Adds a file, a folder, an archive or standard input, and returns its path in the workspace.

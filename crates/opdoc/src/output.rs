@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::fs;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::ops::Range;
 use std::path::Path;
 
@@ -113,8 +113,7 @@ pub enum WriteMode {
 /// Writes a whole file or nothing. A link is followed, and permissions are kept.
 pub fn write_file(path: &Path, bytes: &[u8], mode: WriteMode) -> Result<()> {
     // Leaving an equal file alone keeps its date for build tools, and keeps `--watch` from seeing its own output.
-    let has_same_length = || fs::metadata(path).is_ok_and(|saved| saved.len() == bytes.len() as u64);
-    if mode == WriteMode::Generated && has_same_length() && fs::read(path).is_ok_and(|saved| saved == bytes) {
+    if mode == WriteMode::Generated && holds(path, bytes) {
         return Ok(());
     }
     let write = || -> io::Result<()> {
@@ -138,4 +137,15 @@ pub fn write_file(path: &Path, bytes: &[u8], mode: WriteMode) -> Result<()> {
         Ok(())
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn holds(path: &Path, bytes: &[u8]) -> bool {
+    let mut buffer = vec![0; 1 << 16];
+    let is_next = |mut file: &fs::File, part: &[u8], buffer: &mut [u8]| {
+        file.read_exact(buffer).is_ok() && buffer == part
+    };
+    fs::metadata(path).is_ok_and(|saved| saved.is_file() && saved.len() == bytes.len() as u64)
+        && fs::File::open(path).is_ok_and(|file| {
+            bytes.chunks(buffer.len()).all(|part| is_next(&file, part, &mut buffer[..part.len()]))
+        })
 }

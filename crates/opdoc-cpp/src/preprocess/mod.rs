@@ -111,10 +111,14 @@ pub fn run(
         expansion: expand::State::default(),
     };
     preprocessor.open(file);
-    preprocessor.list.tokens.reserve(file.text().len() / 8);
+    preprocessor.list.tokens.reserve(file.text().len() / 6);
     preprocessor.expand_file();
 
-    let Preprocessor { list, mut result, conditions, bodies, .. } = preprocessor;
+    let Preprocessor { mut list, mut result, conditions, bodies, .. } = preprocessor;
+    // Tokens are a third of a tree's memory. Shrinking in place would not give the next file the spare room.
+    if list.tokens.len() < 1 << 20 {
+        list.tokens = list.tokens.clone();
+    }
     let unclosed =
         conditions.iter().map(|open| Diagnostic::error("syntax", "this has no `#endif`", open.opener));
     result.diagnostics.extend(unclosed);

@@ -14,7 +14,11 @@ fn escaped(text: &str) -> String {
 }
 
 pub fn shown_name(operator: &Operator) -> String {
-    escaped(&operator.full_name()).replace('|', "&#124;").replace('\n', " ")
+    let name = operator.full_name();
+    if name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'.') {
+        return name;
+    }
+    escaped(&name).replace('|', "&#124;").replace('\n', " ")
 }
 
 pub fn operator_set(operator: &Operator) -> String {
