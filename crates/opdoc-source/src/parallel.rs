@@ -3,7 +3,11 @@
 /// Makes the calling thread one of the workers, so that no job waits to be handed over.
 #[cfg(feature = "parallel")]
 pub fn work_on_this_thread() -> Result<(), rayon::ThreadPoolBuildError> {
-    rayon::ThreadPoolBuilder::new().use_current_thread().build_global()
+    // Each thread reserves memory, and a run is too short for more to help. Zero leaves the number to rayon.
+    const MOST: usize = 12;
+    let has_more = std::thread::available_parallelism().is_ok_and(|cores| cores.get() > MOST);
+    let threads = if has_more && std::env::var_os("RAYON_NUM_THREADS").is_none() { MOST } else { 0 };
+    rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()
 }
 
 /// Maps `items` in order.

@@ -12,16 +12,22 @@ static ALLOCATOR: Checked = Checked;
 
 struct Checked;
 
+/// Keeps the C library from reserving 64 MiB of address space for each thread, which would use up a cap on it.
+pub fn share_c_heap() {
+    // SAFETY: it only sets a parameter.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1);
+    }
+}
+
 #[inline]
 fn checked(block: *mut u8) -> *mut u8 {
     if block.is_null() {
-        // Every thread may get here at once, and only one of them may exit.
-        static ENDING: std::sync::Once = std::sync::Once::new();
-        ENDING.call_once(|| {
-            let message = b"error: this input needs more memory than the limit of this process or machine\n";
-            let _ = std::io::stderr().write_all(message);
-            std::process::exit(2)
-        });
+        let message = b"error: this input needs more memory than the limit of this process or machine\n";
+        let _ = std::io::stderr().write_all(message);
+        // SAFETY: it has no preconditions. An ordinary exit runs handlers, which can wait for the allocator.
+        unsafe { libc::_exit(2) }
     }
     block
 }

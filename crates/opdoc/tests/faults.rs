@@ -95,6 +95,21 @@ fn loops_of_links_are_passed_over() {
 fn running_out_of_memory_is_an_error_and_no_crash() {
     let project = project();
     fs::write(project.path().join("ops/dense.cc"), format!("{OPS}{}", ";".repeat(30 << 20))).unwrap();
-    let (status, _, errors) = shell(&project, "ulimit -d 100000; RAYON_NUM_THREADS=2 \"$0\" render ops");
-    assert!(status == 2 && errors.contains("needs more memory"), "{errors}");
+    for threads in [2, 12] {
+        let script = format!("ulimit -d 150000; RAYON_NUM_THREADS={threads} timeout 60 \"$0\" render ops");
+        let (status, _, errors) = shell(&project, &script);
+        assert!(status == 2 && errors.contains("needs more memory"), "{errors}");
+    }
+}
+
+#[test]
+fn many_threads_fit_within_a_cap_on_address_space() {
+    let project = project();
+    for nth in 0..200 {
+        fs::write(project.path().join(format!("ops/{nth}.cc")), OPS.replace("Blur", &format!("A{nth}")))
+            .unwrap();
+    }
+    let (status, _, errors) =
+        shell(&project, "ulimit -v 1048576; RAYON_NUM_THREADS=16 timeout 60 \"$0\" render ops");
+    assert_eq!(status, 0, "{errors}");
 }

@@ -1,5 +1,5 @@
 use opdoc_engine::Workspace;
-use opdoc_lint::RULES;
+use opdoc_lint::{RULES, Rule};
 use opdoc_protocol::Problem;
 use opdoc_protocol::review::{Lint, Silence};
 use opdoc_protocol::workspace::{FixedFiles, Problems};
@@ -44,11 +44,17 @@ fn with_description(literals: &str) -> String {
     onnx("A", 1, &format!(r#".SetDoc("Acts.").Input(0, "X", {literals}, "tensor(float)")"#))
 }
 
+/// A rule's example with this text, and with every rule on.
+fn example_with(rule: &Rule, text: &str) -> Workspace {
+    let own = [(rule.example.path, text), ("opdoc.toml", "lint.select = ['all']")];
+    workspace(&[rule.example.beside, &own].concat())
+}
+
 #[test]
 fn every_rules_example_is_true() {
     for rule in RULES {
         let example = &rule.example;
-        let open = |text| workspace(&[example.beside, &[(example.path, text)]].concat());
+        let open = |text| example_with(rule, text);
         let report = open(example.bad).ask(Lint::default()).unwrap();
         let found: Vec<_> = report.findings.iter().map(|finding| finding.code.as_str()).collect();
         assert_eq!((found, report.problems), (vec![rule.name], vec![]));
@@ -276,8 +282,7 @@ fn comments_silence_what_they_stand_at() {
 #[test]
 fn the_offered_comment_silences_each_rules_example() {
     for rule in RULES.iter().filter(|rule| rule.name != "unknown-rule") {
-        let mut workspace =
-            workspace(&[rule.example.beside, &[(rule.example.path, rule.example.bad)]].concat());
+        let mut workspace = example_with(rule, rule.example.bad);
         let finding = findings(&mut workspace).remove(0);
         let fix = workspace.ask(Silence { finding }).unwrap().unwrap();
         let file = workspace.ask(FixedFiles { fixes: vec![fix] }).unwrap().remove(0);
