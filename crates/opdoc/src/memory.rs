@@ -32,21 +32,32 @@ fn checked(block: *mut u8) -> *mut u8 {
     block
 }
 
-// SAFETY: each call is passed on unchanged, and nothing here allocates or unwinds.
+/// In this range each size takes half a megabyte for each thread, so three sizes serve for twelve.
+#[inline]
+fn rounded_size(size: usize) -> usize {
+    if (8 << 10..64 << 10).contains(&size) { size.next_power_of_two() } else { size }
+}
+
+#[inline]
+fn rounded(layout: Layout) -> Layout {
+    Layout::from_size_align(rounded_size(layout.size()), layout.align()).unwrap_or(layout)
+}
+
+// SAFETY: each call is passed on, with every size rounded up in the same way, and nothing here allocates or unwinds.
 unsafe impl GlobalAlloc for Checked {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        checked(unsafe { MiMalloc.alloc(layout) })
+        checked(unsafe { MiMalloc.alloc(rounded(layout)) })
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        checked(unsafe { MiMalloc.alloc_zeroed(layout) })
+        checked(unsafe { MiMalloc.alloc_zeroed(rounded(layout)) })
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        checked(unsafe { MiMalloc.realloc(block, layout, size) })
+        checked(unsafe { MiMalloc.realloc(block, rounded(layout), rounded_size(size)) })
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        unsafe { MiMalloc.dealloc(block, layout) }
+        unsafe { MiMalloc.dealloc(block, rounded(layout)) }
     }
 }
