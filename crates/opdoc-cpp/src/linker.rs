@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::program::Program;
 use crate::syntax::{Parsed, Parser};
-use crate::unit::{Declaration, Unit};
+use crate::unit::{Declaration, DeclarationKind, Unit};
 
 /// A declaration, and the unit that holds it.
 #[derive(Clone, Copy)]
@@ -27,6 +27,42 @@ impl<'p> Found<'p> {
 
     pub fn address(self) -> usize {
         std::ptr::from_ref(self.declaration) as usize
+    }
+
+    /// The scopes in which it can be named: an unscoped enumerator also leaks out of its enum.
+    pub fn scopes(self) -> impl Iterator<Item = &'p [Box<str>]> {
+        let scope = &*self.declaration.scope;
+        let leaks = matches!(self.declaration.kind, DeclarationKind::Enumerator { is_scoped: false, .. });
+        std::iter::once(scope).chain(scope.split_last().filter(|_| leaks).map(|(_, outer)| outer))
+    }
+}
+
+/// The declarations of one name.
+pub struct Namesakes<'p> {
+    pub all: Vec<Found<'p>>,
+    /// Empty unless there are many, as in generated code that gives each operator a namespace.
+    by_scope: FxHashMap<Vec<&'p str>, Vec<Found<'p>>>,
+}
+
+impl<'p> Namesakes<'p> {
+    fn new(all: Vec<Found<'p>>) -> Self {
+        let mut by_scope = FxHashMap::<_, Vec<_>>::default();
+        for found in all.iter().filter(|_| all.len() > 16) {
+            for scope in found.scopes() {
+                by_scope.entry(scope.iter().map(|name| &**name).collect()).or_default().push(*found);
+            }
+        }
+        Self { all, by_scope }
+    }
+
+    /// Of many, those that `qualifiers` reach from the innermost part of `scope` that has any.
+    pub fn nearest(&self, scope: &[Box<str>], qualifiers: &[&str]) -> Option<Vec<Found<'p>>> {
+        let by_scope: &FxHashMap<Vec<&str>, _> = &self.by_scope;
+        let within = |length: usize| {
+            let names = scope[..length].iter().map(|name| &**name).chain(qualifiers.iter().copied());
+            by_scope.get(&names.collect::<Vec<_>>()).cloned()
+        };
+        (0..=scope.len()).rev().filter(|_| !by_scope.is_empty()).find_map(within)
     }
 }
 
@@ -52,7 +88,7 @@ pub struct Searches {
 pub struct Linker<'p> {
     program: &'p Program,
     visible: FxHashMap<FileId, Vec<&'p Unit>>,
-    found: FxHashMap<(Reach, &'p str), Vec<Found<'p>>>,
+    found: FxHashMap<(Reach, &'p str), Namesakes<'p>>,
     pub searches: Searches,
 }
 
@@ -67,20 +103,22 @@ impl<'p> Linker<'p> {
     }
 
     pub fn find(&mut self, reach: Reach, name: &'p str) -> Vec<Found<'p>> {
-        if let Some(known) = self.found.get(&(reach, name)) {
-            return known.clone();
-        }
+        self.namesakes(reach, name).all.clone()
+    }
 
-        let found = self.search(reach, name);
-        self.found.insert((reach, name), found.clone());
-        self.searches.made.push((reach, name.into(), digest(found.iter().map(|it| it.unit))));
-        if let Reach::Visible(file) = reach
-            && !self.searches.views.contains_key(&file)
-        {
-            let view = digest(self.visible(file).iter().copied());
-            self.searches.views.insert(file, view);
+    pub fn namesakes(&mut self, reach: Reach, name: &'p str) -> &Namesakes<'p> {
+        if !self.found.contains_key(&(reach, name)) {
+            let all = self.search(reach, name);
+            self.searches.made.push((reach, name.into(), digest(all.iter().map(|it| it.unit))));
+            self.found.insert((reach, name), Namesakes::new(all));
+            if let Reach::Visible(file) = reach
+                && !self.searches.views.contains_key(&file)
+            {
+                let view = digest(self.visible(file).iter().copied());
+                self.searches.views.insert(file, view);
+            }
         }
-        found
+        &self.found[&(reach, name)]
     }
 
     /// Whether each search would find what it did before.

@@ -2,7 +2,7 @@
 
 use opdoc_engine::Workspace;
 use opdoc_protocol::schemas::*;
-use opdoc_protocol::workspace::{ExportEdits, MarkOriginal, Problems, SetText};
+use opdoc_protocol::workspace::{ExportEdits, MarkOriginal, Problems, SetText, SpliceText};
 use opdoc_source::Files;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -51,6 +51,44 @@ fn a_preview_is_its_section_of_the_page() {
         assert!(markdown.contains(part), "{part} in {markdown}");
     }
     assert!(rendered.files[2].text.contains("int (default is -1)</dt>\n<dd>The axis to fold along.</dd>"));
+}
+
+#[test]
+fn each_of_many_namesakes_is_found_from_its_own_namespace() {
+    let each = (0..40).map(|nth| {
+        format!("namespace n{nth} {{ static const char* doc = \"text {nth}.\"; ONNX_OPERATOR_SET_SCHEMA(Op{nth}, 1, OpSchema().SetDoc(doc)); }}\n")
+    });
+    let source = each.collect::<String>()
+        + "const char* doc = \"outer.\";\nONNX_OPERATOR_SET_SCHEMA(Named, 1, OpSchema().SetDoc(n7::doc));\n\
+           namespace late { ONNX_OPERATOR_SET_SCHEMA(Early, 1, OpSchema().SetDoc(doc)); const char* doc = \"late.\"; }";
+    let mut workspace = workspace(&[("a.cc", &source)]);
+    for (name, doc) in [("Op0", "text 0."), ("Op39", "text 39."), ("Named", "text 7."), ("Early", "outer.")] {
+        assert!(preview(&mut workspace, Some(name), None).preview.markdown.contains(doc), "{name}");
+    }
+}
+
+#[test]
+fn examples_are_found_in_any_layout() {
+    let python = "class Helper:\n  def export(): pass\nclass Shared(base.Base): pass\n\
+        class A(  # Base\n\tShared,\n):\n\tdef export_one():\n\t\tx = '''\ndef export_two():'''\n\t\ty = (\n1)\n\
+        \tdef other():\n\t\tdef export_inner():\n\t\t\tpass\n";
+    let markdown = pasted("", &[("backend/test/case/node/a.py", python)]);
+    assert_eq!(markdown.matches("<summary>").count(), 1, "{markdown}");
+    assert!(markdown.contains("one</summary>") && markdown.contains("y = (\n1)\n```"), "{markdown}");
+
+    let mut broken =
+        workspace(&[TREE[3], ("backend/test/case/a.py", "class A(Base):\n def export():\n  f(\n")]);
+    let problems = broken.ask(Render::default()).unwrap().problems;
+    assert!(problems.iter().any(|it| it.place.line == 3 && it.message.contains("bracket is never closed")));
+}
+
+#[test]
+fn a_splice_edits_the_last_text_or_nothing() {
+    let mut workspace = workspace(&[("a.cc", "één")]);
+    let mut splice =
+        |start, end| workspace.ask(SpliceText { path: "a.cc".into(), start, end, text: "e".into() }).is_ok();
+    assert_eq!([splice(1, 2), splice(0, 9), splice(0, 2)], [false, false, true]);
+    assert_eq!(workspace.files().find("a.cc").unwrap().text(), "eén");
 }
 
 #[test]

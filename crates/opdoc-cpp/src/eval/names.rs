@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
+
 use super::Evaluator;
 use super::classes::Class;
 use super::library;
@@ -43,6 +45,13 @@ impl<'p> Context<'p> {
         Self { unit, scope, class: None, template: Vec::new() }
     }
 
+    /// Whether `path`, written here, comes before a declaration and so cannot see it.
+    fn precedes(&self, path: &Path, found: &Found) -> bool {
+        std::ptr::eq(found.unit, self.unit)
+            && found.declaration.name > path.at
+            && found.declaration.class.is_none()
+    }
+
     pub fn is_plain(&self) -> bool {
         self.template.is_empty() && self.class.as_ref().is_none_or(|class| !class.is_template())
     }
@@ -55,13 +64,6 @@ impl<'p> From<&Local<'p>> for Meaning<'p> {
             Local::Type(ty) => Self::Type(ty.clone()),
         }
     }
-}
-
-/// The scopes in which a declaration can be named: an unscoped enumerator also leaks out of its enum.
-fn scopes(found: Found<'_>) -> impl Iterator<Item = &[Box<str>]> {
-    let scope = &*found.declaration.scope;
-    let leaks = matches!(found.declaration.kind, DeclarationKind::Enumerator { is_scoped: false, .. });
-    std::iter::once(scope).chain(scope.split_last().filter(|_| leaks).map(|(_, outer)| outer))
 }
 
 impl<'p> Evaluator<'p> {
@@ -206,7 +208,11 @@ impl<'p> Evaluator<'p> {
         if !in_stock.is_empty() && (is_stock_code || self.program.dialect.native.contains(&name)) {
             return in_stock;
         }
-        let visible = self.linker.find(Reach::Visible(self.context.unit.file()), name);
+        let here = self.context.clone();
+        let namesakes = self.linker.namesakes(Reach::Visible(here.unit.file()), name);
+        let nearest = namesakes.nearest(if path.is_global { &[] } else { &here.scope }, qualifiers);
+        let nearest = nearest.filter(|found| !found.iter().all(|it| here.precedes(path, it)));
+        let visible = nearest.unwrap_or_else(|| namesakes.all.clone());
         let mut found = self.in_scope(visible, path, qualifiers);
         let is_linked =
             |it: &Found| matches!(it.declaration.kind, DeclarationKind::Function | DeclarationKind::Variable);
@@ -247,14 +253,10 @@ impl<'p> Evaluator<'p> {
             return candidates;
         }
         let here = &self.context;
-        let is_later = |it: &Found| {
-            std::ptr::eq(it.unit, here.unit)
-                && it.declaration.name > path.at
-                && it.declaration.class.is_none()
-        };
-        if !candidates.iter().all(is_later) {
-            let earlier: Vec<Scope> =
-                candidates.iter().filter(|it| !is_later(it)).map(|it| it.declaration.scope.clone()).collect();
+        let is_later = |it: &Found| here.precedes(path, it);
+        if candidates.iter().any(is_later) && !candidates.iter().all(is_later) {
+            let earlier: FxHashSet<&Scope> =
+                candidates.iter().filter(|it| !is_later(it)).map(|it| &it.declaration.scope).collect();
             candidates.retain(|it| !is_later(it) || earlier.contains(&it.declaration.scope));
         }
         let outside = |scope: &'p [Box<str>]| {
@@ -263,7 +265,7 @@ impl<'p> Evaluator<'p> {
         };
         let enclosing = if path.is_global { &[] } else { &*here.scope };
         let rank = |it: &Found<'p>| {
-            let ranks = scopes(*it).filter_map(outside).filter_map(|outer| {
+            let ranks = it.scopes().filter_map(outside).filter_map(|outer| {
                 let is_member = it.declaration.class.is_some()
                     || matches!(it.declaration.kind, DeclarationKind::Enumerator { is_scoped: true, .. });
                 let is_opened = outer.last().is_some_and(|last| here.unit.usings.contains(last));

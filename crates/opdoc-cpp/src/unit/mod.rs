@@ -128,11 +128,13 @@ impl Unit {
 
     /// Whether any code in the file, evaluated or not, looks as if it changes the variable named at `declared`.
     pub fn may_write(&self, name: &str, declared: Span) -> bool {
-        let targets = self.written.get_or_init(|| writes::find(&self.list)).get(name).into_iter().flatten();
+        let Some(targets) = self.written.get_or_init(|| writes::find(&self.list)).get(name) else {
+            return false;
+        };
         let is_global = |at: usize| self.named(name).any(|it| it.name == at);
         let is_local = self.list.file.id() == declared.file
             && self.named(name).all(|it| self.list.tokens[it.name].span != declared);
-        targets.into_iter().any(|target| match *target {
+        targets.iter().any(|target| match *target {
             Some(at) if !is_global(at) => self.list.tokens[at].span == declared,
             _ => !is_local,
         })
