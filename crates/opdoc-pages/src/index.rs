@@ -1,8 +1,11 @@
 //! What a page defines for its text to refer to: sections, targets, footnotes and substitutions.
 
+use std::sync::Arc;
+
 use opdoc_rst::{Block, Directive, Inline, Kind, Link, Outline, Prose, normalize_name};
 use opdoc_source::{Order, Span};
-use rustc_hash::{FxHashMap, FxHashSet};
+use opdoc_sphinx::NameMap;
+use rustc_hash::FxHashMap;
 
 use crate::markdown::slug;
 use crate::write::shown_text;
@@ -12,10 +15,10 @@ pub struct Index {
     pub sections: Vec<Section>,
     /// Names that were given on purpose. They win over the titles of sections.
     pub labels: FxHashMap<String, Destination>,
-    pub titles: FxHashMap<String, usize>,
-    pub terms: FxHashSet<String>,
-    pub citations: FxHashSet<String>,
-    pub substitutions: FxHashMap<String, Directive>,
+    pub titles: NameMap<usize>,
+    pub terms: NameMap<()>,
+    pub citations: NameMap<()>,
+    pub substitutions: NameMap<Arc<Directive>>,
     anonymous_targets: Vec<Destination>,
     /// For each label, the places of its footnotes.
     footnotes: FxHashMap<String, Vec<(Span, Footnote)>>,
@@ -119,8 +122,8 @@ struct Builder {
     outline: Outline,
     /// Targets that point at whatever comes next.
     waiting: Vec<Option<String>>,
-    slugs: FxHashMap<String, usize>,
-    counts: FxHashMap<String, usize>,
+    slugs: NameMap<usize>,
+    counts: NameMap<usize>,
     footnote_count: usize,
     is_in_object: bool,
 }
@@ -130,7 +133,7 @@ impl Builder {
         match &block.kind {
             Kind::Comment(_) => {}
             Kind::Substitution { name, directive } => {
-                self.index.substitutions.insert(name.clone(), (**directive).clone());
+                self.index.substitutions.insert(name.into(), directive.clone());
             }
             Kind::Target { name, link } => {
                 self.waiting.push(name.clone());
@@ -155,7 +158,7 @@ impl Builder {
                 }
                 all.push((block.span, footnote));
             }
-            Kind::Citation { label, .. } => drop(self.index.citations.insert(label.to_lowercase())),
+            Kind::Citation { label, .. } => *self.index.citations.or_default(&label.to_lowercase()) = (),
             _ => self.settle(None, None),
         }
         for prose in block.prose() {
@@ -172,11 +175,15 @@ impl Builder {
     fn section(&mut self, level: usize, title: String) {
         let number = self.index.sections.len();
         let mut slug = slug(&title);
-        let repeats = *self.slugs.entry(slug.clone()).and_modify(|repeats| *repeats += 1).or_default();
-        if repeats > 0 {
-            slug = format!("{slug}-{repeats}");
+        let uses = self.slugs.or_default(&slug);
+        if *uses > 0 {
+            slug = format!("{slug}-{uses}");
         }
-        self.index.titles.entry(normalize_name(&title)).or_insert(number);
+        *uses += 1;
+        let name = normalize_name(&title);
+        if !self.index.titles.contains_key(&name) {
+            self.index.titles.insert(name.into(), number);
+        }
         self.index.sections.push(Section { level, title, slug });
         self.settle(Some(Destination::Section(number)), None);
     }
@@ -194,7 +201,7 @@ impl Builder {
         self.settle(None, caption.filter(|caption| !caption.is_empty()));
         if directive.name == "glossary" {
             let terms = directive.content.lines().filter(|line| line.starts_with(|c| c != ' ' && c != ':'));
-            self.index.terms.extend(terms.map(|term| normalize_name(&term.replace('`', ""))));
+            terms.for_each(|term| *self.index.terms.or_default(&normalize_name(&term.replace('`', ""))) = ());
         }
     }
 
@@ -243,7 +250,7 @@ impl Builder {
     }
 
     fn count(&mut self, kind: &str, span: Span) {
-        let count = self.counts.entry(kind.into()).or_default();
+        let count = self.counts.or_default(kind);
         self.index.positions.insert(span, *count);
         *count += 1;
     }

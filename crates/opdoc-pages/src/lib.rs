@@ -10,8 +10,7 @@ mod site;
 mod write;
 
 use opdoc_source::{Diagnostic, Order, Severity, SourceFile, Text};
-use opdoc_sphinx::Project;
-use rustc_hash::FxHashSet;
+use opdoc_sphinx::{NameMap, Project};
 
 pub use self::expand::STALE_ENTRY;
 pub use self::needs::Needs;
@@ -41,9 +40,10 @@ fn rendered(project: &mut Project, page: &SourceFile) -> Rendered {
 fn worth_reading(mut all: Vec<Diagnostic>, page: &SourceFile) -> Vec<Diagnostic> {
     all.order_by_key(|diagnostic| (diagnostic.severity, diagnostic.span.file != page.id(), diagnostic.span));
     all.dedup();
-    let mut noted = FxHashSet::default();
+    let mut noted = NameMap::default();
     all.retain(|diagnostic| {
-        diagnostic.severity != Severity::Note || noted.insert(diagnostic.message.clone())
+        diagnostic.severity != Severity::Note
+            || noted.insert(diagnostic.message.as_str().into(), ()).is_none()
     });
     if let Some(next) = all.get(limits::DIAGNOSTICS) {
         let more = all.len() - limits::DIAGNOSTICS;

@@ -243,3 +243,15 @@ fn a_docstring_that_is_partly_computed_says_so() {
         "{markdown}"
     );
 }
+
+/// As in Sphinx 8.2.3 and 9.1.1.
+#[test]
+fn type_parameters_show_among_the_bases_and_not_in_signatures() {
+    let source = ".. autoclass:: box.Box\n   :show-inheritance:\n";
+    let (markdown, _) =
+        preview(&[("page.rst", source), ("box.py", "class Box[T]:\n    def __init__(self, item: T): ...\n")]);
+    assert!(
+        markdown.contains("`box.Box(item: T)`") && markdown.contains("Bases: `Generic[T]`"),
+        "{markdown}"
+    );
+}

@@ -6,6 +6,7 @@
 mod code;
 mod eval;
 mod finder;
+mod modules;
 mod name_map;
 mod program;
 mod reflect;
@@ -15,8 +16,9 @@ mod value;
 
 pub use code::{InnerEdit, Name, Note};
 pub use finder::{Package, Roots, is_module};
+pub use modules::prefixes;
 pub use name_map::NameMap;
-pub use program::{Program, prefixes};
+pub use program::Program;
 pub use reflect::{
     Doc, Export, Identity, Lookup, Member, Nature, Signature, Trace, clean_docstring, words_at,
 };

@@ -1,7 +1,7 @@
 //! What Sphinx pages document, and how that differs from the code.
 
 pub mod autodoc;
-mod autosummary;
+pub mod autosummary;
 mod complete;
 mod config;
 pub mod coverage;

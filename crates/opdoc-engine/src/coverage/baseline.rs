@@ -1,10 +1,8 @@
 //! A file of known findings. It holds names and no places, so that moving code does not disturb it.
 
-use std::collections::BTreeSet;
-
 use opdoc_protocol::Failure;
 use opdoc_protocol::coverage::{CoverageBaseline, Status};
-use opdoc_source::SourceFile;
+use opdoc_source::{Order, SourceFile};
 use opdoc_sphinx::coverage::Finding;
 use serde::{Deserialize, Serialize};
 
@@ -13,14 +11,15 @@ use crate::{Ask, Workspace};
 
 const VERSION: u32 = 1;
 
+/// Each list is in order.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Baseline {
     version: u32,
-    missing: BTreeSet<String>,
-    stale: BTreeSet<String>,
-    empty: BTreeSet<String>,
+    missing: Vec<String>,
+    stale: Vec<String>,
+    empty: Vec<String>,
     #[serde(default)]
-    unknown: BTreeSet<String>,
+    unknown: Vec<String>,
 }
 
 impl Baseline {
@@ -38,17 +37,23 @@ impl Baseline {
         if version > VERSION {
             return Err(fail(format!("it has version {version}, which needs a newer opdoc")));
         }
-        serde_json::from_str(file.text()).map_err(|error| fail(error.to_string()))
+        let mut baseline: Self =
+            serde_json::from_str(file.text()).map_err(|error| fail(error.to_string()))?;
+        [&mut baseline.missing, &mut baseline.stale, &mut baseline.empty, &mut baseline.unknown]
+            .into_iter()
+            .for_each(|names| names.order());
+        Ok(baseline)
     }
 
     pub fn lists(&self, finding: &Finding) -> bool {
-        match finding.status {
-            Status::Missing => self.missing.contains(&finding.name),
-            Status::Stale => self.stale.contains(&finding.name),
-            Status::Empty => self.empty.contains(&finding.name),
-            Status::Unknown => self.unknown.contains(&finding.name),
-            Status::Documented => false,
-        }
+        let names = match finding.status {
+            Status::Missing => &self.missing,
+            Status::Stale => &self.stale,
+            Status::Empty => &self.empty,
+            Status::Unknown => &self.unknown,
+            Status::Documented => return false,
+        };
+        names.binary_search(&finding.name).is_ok()
     }
 }
 
@@ -57,7 +62,9 @@ impl Ask for CoverageBaseline {
         let comparison = super::Comparison::of(workspace)?;
         let names = |status| {
             let found = comparison.diff.findings.iter().filter(|it| it.status == status && is_fault(it));
-            found.map(|it| it.name.clone()).collect()
+            let mut names: Vec<String> = found.map(|it| it.name.clone()).collect();
+            names.dedup();
+            names
         };
         let baseline = Baseline {
             version: VERSION,

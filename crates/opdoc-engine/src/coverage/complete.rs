@@ -2,6 +2,7 @@
 
 use opdoc_protocol::schemas::{Completion, Completions};
 use opdoc_source::{Order, SourceFile};
+use opdoc_sphinx::NameMap;
 
 use super::{Comparison, Purpose, with_project};
 use crate::Workspace;
@@ -12,10 +13,12 @@ pub(crate) fn completions(workspace: &mut Workspace, page: &SourceFile, offset: 
     let Ok(Some((from, names))) = found else { return Completions::default() };
     let comparison = Comparison::of(workspace).ok();
     let findings = comparison.iter().flat_map(|it| &it.diff.findings);
-    let missing: rustc_hash::FxHashSet<&str> =
-        findings.filter(|it| it.status == super::Status::Missing).map(|it| it.name.as_str()).collect();
+    let mut missing = NameMap::<()>::default();
+    findings
+        .filter(|it| it.status == super::Status::Missing)
+        .for_each(|it| *missing.or_default(&it.name) = ());
     let mut options: Vec<_> =
-        names.into_iter().map(|it| (!missing.contains(it.full_name.as_str()), it)).collect();
+        names.into_iter().map(|it| (!missing.contains_key(&it.full_name), it)).collect();
     options.order_by_key(|(has_entry, _)| *has_entry);
     let options = options.into_iter().map(|(has_entry, it)| Completion {
         detail: format!("{}{}", it.kind.name(), if has_entry { "" } else { ", no entry yet" }),

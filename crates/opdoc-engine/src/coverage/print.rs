@@ -9,7 +9,8 @@ use crate::{Ask, Workspace, did_you_mean, github};
 
 impl Ask for PrintCoverage {
     fn answer(self, workspace: &mut Workspace) -> Result<PrintedCoverage, Failure> {
-        let report = workspace.ask(Coverage::default())?;
+        let report = workspace
+            .ask(Coverage { only_gaps: self.format != ReportFormat::Json, ..Coverage::default() })?;
         let least = workspace.settings()?.coverage.fail_under;
         let text = match self.format {
             ReportFormat::Text => text(&report, least),

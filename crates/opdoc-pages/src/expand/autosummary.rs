@@ -1,6 +1,6 @@
 //! `autosummary` as a table of names and first sentences.
 
-use opdoc_rst::{Block, Cell, Directive, Inline, Kind, Prose, Style, Table, span_in};
+use opdoc_rst::{Block, Cell, Directive, Inline, Kind, Prose, Style, Table};
 use opdoc_sphinx::Entry;
 use opdoc_sphinx::domain::split;
 
@@ -24,11 +24,11 @@ impl Expander<'_> {
         let mut rows = vec![row(words("Name"), words("Summary"), directive.span)];
         let style = directive.option("signatures").map_or("long", |style| style.as_str());
         let style = if directive.option("nosignatures").is_some() { "none" } else { style };
-        let items = directive.content.lines().filter_map(|line| line.split_whitespace().next());
-        for item in items.filter(|item| item.starts_with(|c: char| c.is_alphabetic() || "_~".contains(c))) {
-            let span = span_in(&directive.content, directive.content.range_of(item));
-            let name = item.trim_start_matches('~');
-            let shown = if name == item { name } else { split(name).1 };
+        for opdoc_sphinx::autosummary::Item { name, is_shortened, span } in
+            opdoc_sphinx::autosummary::items(directive)
+        {
+            let (span, shown) =
+                (span.unwrap_or(directive.span), if is_shortened { split(name).1 } else { name });
             rows.push(match self.project.summary(name, &self.scope) {
                 Ok(entry) => {
                     let arguments = entry.signatures.first().map(|signature| match style {

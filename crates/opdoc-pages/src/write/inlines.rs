@@ -69,7 +69,7 @@ impl<'a> Renderer<'a> {
                 None => line.footnote(&number.to_string()),
             };
         }
-        if self.context.index.citations.contains(&label.to_lowercase()) {
+        if self.context.index.citations.contains_key(&label.to_lowercase()) {
             return line.link(&words, &self.out.link_to(&label.to_lowercase()));
         }
         // A citation may be on any page.
@@ -85,7 +85,7 @@ impl<'a> Renderer<'a> {
 
     fn definition(&self, name: &str) -> Option<&'a Directive> {
         let all = &self.context.index.substitutions;
-        all.get(name).or_else(|| all.get(&name.to_lowercase()))
+        all.get(name).or_else(|| all.get(&name.to_lowercase())).map(|it| &**it)
     }
 
     pub(super) fn substitution(&mut self, name: &str, span: Span, line: &mut Line) {

@@ -83,11 +83,11 @@ impl Renderer<'_> {
 
     pub(super) fn term_address(&mut self, term: &str) -> Option<String> {
         let term = normalize_name(term);
-        if self.context.index.terms.contains(&term) {
+        if self.context.index.terms.contains_key(&term) {
             return Some(self.out.link_to(&format!("term-{term}")));
         }
         let glossary = self.context.site.glossary()?;
-        Site::index(glossary).terms.contains(&term).then(|| self.context.site.address(glossary.path()))
+        Site::index(glossary).terms.contains_key(&term).then(|| self.context.site.address(glossary.path()))
     }
 
     pub(super) fn document_reference(&self, title: Option<&str>, name: &str) -> Line {

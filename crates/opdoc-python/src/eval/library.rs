@@ -90,6 +90,7 @@ impl Program {
             }
             "functools.lru_cache" if nature == Nature::Function => first,
             "functools.lru_cache" => self.partial("functools.cache", Arguments::default()),
+            "types.FunctionType" => self.stock_member(Nature::Function, false, path.into()),
             "typing.cast" => arguments.at(1),
             "typing.TypeVar" | "typing.NewType" => {
                 let variable = self.create(Kind::TypeVariable);

@@ -33,18 +33,11 @@ impl Owner {
     }
 }
 
-fn is_special(name: &str) -> bool {
+pub(super) fn is_special(name: &str) -> bool {
     matches!(name.as_bytes(), [b'_', b'_', _, .., b'_', b'_'])
 }
 
-/// Napoleon's own handler of `autodoc-skip-member`: for `__init__`, for special members and for private ones.
-const NAPOLEON_FLAGS: [&str; 3] = [
-    "napoleon_include_init_with_doc",
-    "napoleon_include_special_with_doc",
-    "napoleon_include_private_with_doc",
-];
-
-enum Verdict {
+pub(super) enum Verdict {
     Keep,
     Drop,
     Unknown(String),
@@ -66,10 +59,7 @@ impl Documenter<'_> {
         let program = &mut self.project.program;
         let all = if is_module && wants_all && !options.ignores_all { program.all(id) } else { None };
         let owner = Owner { id, is_module, wants_all, all, shows_constructors };
-        let config = &self.project.config;
-        let has_hooks = !config.skip_hooks.is_empty()
-            || config.has_extension("sphinx.ext.napoleon")
-                && NAPOLEON_FLAGS.iter().any(|flag| config.flag(flag) == Some(true));
+        let has_hooks = super::hooks::may_keep(&self.project.config);
         let members = program.members_where(id, has_inherited || !wants_all, &|name| match wants_all {
             true => has_hooks || !owner.rules_out(name, options),
             false => named.contains(&name),
@@ -228,69 +218,6 @@ impl Documenter<'_> {
             Doc::Unknown(gap) => Verdict::Unknown(gap.reason.to_string()),
             _ => Verdict::Drop,
         }
-    }
-
-    /// Handlers of `autodoc-skip-member`: those of two common extensions, then the project's own.
-    fn ask_hooks(&mut self, entry: &mut Entry, member: &Member, verdict: Verdict) -> Verdict {
-        let (program, config) = (&mut self.project.program, &self.project.config);
-        let (name, value) = (member.name.as_str(), member.value.clone().unwrap_or(Value::Data));
-        let napoleon = match name {
-            "__init__" => NAPOLEON_FLAGS[0],
-            _ if is_special(name) => NAPOLEON_FLAGS[1],
-            _ if name.starts_with('_') => NAPOLEON_FLAGS[2],
-            _ => "",
-        };
-        if !napoleon.is_empty()
-            && config.flag(napoleon) == Some(true)
-            && config.has_extension("sphinx.ext.napoleon")
-        {
-            let is_own = Some(member.holder) == entry.object.as_ref().and_then(Value::id);
-            if is_own && program.nature(&value) != Nature::Data && matches!(program.doc(&value), Doc::Text(_))
-            {
-                return Verdict::Keep;
-            }
-        }
-        if !matches!(verdict, Verdict::Drop)
-            && config.has_extension("pallets_sphinx_themes")
-            && matches!(program.doc(&value), Doc::Text(doc) if holds(&doc, ":internal:") && doc.lines().any(|line| line.trim() == ":internal:"))
-        {
-            return Verdict::Drop;
-        }
-        for hook in &config.skip_hooks {
-            let skip = match verdict {
-                Verdict::Unknown(_) => Value::Data,
-                _ => Value::Bool(matches!(verdict, Verdict::Drop)),
-            };
-            let arguments = [
-                Value::Unknown,
-                Value::string(entry.kind.name()),
-                Value::string(name),
-                value.clone(),
-                skip,
-                Value::Unknown,
-            ];
-            let answer = program.apply(hook, arguments);
-            match program.truth(&answer) {
-                _ if answer == Value::None => {}
-                Some(skips) => return if skips { Verdict::Drop } else { Verdict::Keep },
-                // Handlers are written for the project's own objects.
-                None if matches!(verdict, Verdict::Unknown(_)) || !program.is_own(&value) => {}
-                None => {
-                    let reason = "an `autodoc-skip-member` handler cannot be followed for some members, and is taken to leave them be";
-                    if entry.unknown.iter().all(|it| it.reason != reason) {
-                        let (name, span) = (entry.name.to_string(), program.definition(hook).or(config.span));
-                        entry.unknown.push(Undecided {
-                            name,
-                            kind: entry.kind,
-                            reason: reason.into(),
-                            span,
-                            identity: None,
-                        });
-                    }
-                }
-            }
-        }
-        verdict
     }
 
     /// `Ok(None)` if autodoc has no way to document it, and `Err` if that is unknown.

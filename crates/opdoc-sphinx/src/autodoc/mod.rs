@@ -1,6 +1,7 @@
 //! What an autodoc directive would emit.
 
 mod details;
+pub(crate) mod hooks;
 mod members;
 mod options;
 mod target;

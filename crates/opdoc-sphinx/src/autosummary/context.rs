@@ -1,23 +1,21 @@
 //! The variables that a template sees.
 
-use std::collections::BTreeMap;
+use opdoc_python::{Id, NameMap, Nature, Value};
 
-use opdoc_python::{Id, Nature, Value};
-
-use crate::autodoc::Target;
+use crate::autodoc::{Target, hooks};
 use crate::domain::{join, split};
 use crate::{Kind, Project};
 
 #[derive(Default)]
 pub struct Context {
-    pub words: BTreeMap<&'static str, String>,
-    pub lists: BTreeMap<String, Vec<String>>,
+    pub words: Vec<(&'static str, String)>,
+    pub lists: NameMap<Vec<String>>,
 }
 
 impl Context {
     fn add(&mut self, list: &str, name: &str, is_public: bool) {
-        self.lists.entry(format!("all_{list}")).or_default().push(name.into());
-        self.lists.entry(list.into()).or_default().extend(is_public.then(|| name.into()));
+        self.lists.or_default(&format!("all_{list}")).push(name.into());
+        self.lists.or_default(list).extend(is_public.then(|| name.into()));
     }
 }
 
@@ -42,7 +40,7 @@ impl Project {
             ("fullname", name.clone()),
         ]);
         if matches!(kind, Kind::Method | Kind::Attribute | Kind::Property) {
-            context.words.insert("class", split(path).0.into());
+            context.words.push(("class", split(path).0.into()));
         }
         match (kind, target.value.as_ref().and_then(Value::id)) {
             (Kind::Module, Some(module)) => self.describe_module(&mut context, target, module, is_recursive),
@@ -55,15 +53,8 @@ impl Project {
     /// What `autodoc-skip-member` handlers say, if anything.
     fn is_skipped(&mut self, kind: Kind, name: &str, value: &Value) -> Option<bool> {
         self.config.skip_hooks.iter().find_map(|hook| {
-            let arguments = [
-                Value::Unknown,
-                Value::string(kind.name()),
-                Value::string(name),
-                value.clone(),
-                Value::Bool(false),
-                Value::Unknown,
-            ];
-            if let Value::Bool(skips) = self.program.apply(hook, arguments) { Some(skips) } else { None }
+            let answer = hooks::call(&mut self.program, hook, kind, name, value, Value::Bool(false));
+            if let Value::Bool(skips) = answer { Some(skips) } else { None }
         })
     }
 
@@ -87,8 +78,7 @@ impl Project {
             for (list, applies) in [("members", true), ("inherited_members", member.holder != class)] {
                 context
                     .lists
-                    .entry(list.into())
-                    .or_default()
+                    .or_default(list)
                     .extend((applies && member.value.is_some()).then(|| name.into()));
             }
             let kind = self.member_kind(target, name, member.value.clone()).unwrap_or(Kind::Attribute);
@@ -133,7 +123,7 @@ impl Project {
                 continue;
             }
             if is_local || has_comment || takes_imports {
-                context.lists.entry("members".into()).or_default().push(name.to_string());
+                context.lists.or_default("members").push(name.to_string());
             }
             let list = match kind {
                 _ if is_module && is_recursive && all.is_some() => "modules",

@@ -1,4 +1,4 @@
-//! The pages that `autosummary` generates.
+//! What `autosummary` lists, and the pages that it generates.
 
 mod context;
 mod render;
@@ -8,13 +8,25 @@ use opdoc_source::Span;
 
 pub(crate) use self::render::Templates;
 
-/// The names that an `autosummary` lists, each with its place if it has one.
-pub(crate) fn items(directive: &Directive) -> impl Iterator<Item = (&str, Option<Span>)> {
+/// A name that an `autosummary` lists.
+pub struct Item<'a> {
+    pub name: &'a str,
+    /// It is written after a `~`, and so shown by its last part.
+    pub is_shortened: bool,
+    pub span: Option<Span>,
+}
+
+pub fn items(directive: &Directive) -> impl Iterator<Item = Item<'_>> {
     directive.content.lines().filter_map(|line| {
-        let name = line.split_whitespace().next()?.trim_start_matches('~');
+        let written = line.trim_ascii_start();
+        let name = written.trim_start_matches('~');
         let name =
             &name[..name.find(|c: char| !c.is_alphanumeric() && c != '_' && c != '.').unwrap_or(name.len())];
         let is_name = name.starts_with(|c: char| c.is_alphabetic() || c == '_');
-        is_name.then(|| (name, directive.content.span_of(directive.content.range_of(name))))
+        is_name.then(|| Item {
+            name,
+            is_shortened: written.starts_with('~'),
+            span: directive.content.span_of(directive.content.range_of(name)),
+        })
     })
 }

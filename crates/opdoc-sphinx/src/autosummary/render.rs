@@ -67,8 +67,13 @@ impl Templates {
         let with_members = is_own(&name);
         let context = project.context(target, kind, is_recursive, with_members);
         let words = context.words.into_iter().map(|(key, word)| (key.to_owned(), Value::from(word)));
-        let lists = context.lists.into_iter().map(|(key, names)| {
-            (key, Value::from_object(List(Mutex::new(names.into_iter().map(Value::from).collect()))))
+        let lists = context.lists.iter().map(|(key, names)| {
+            (
+                key.to_string(),
+                Value::from_object(List(Mutex::new(
+                    names.iter().map(|name| Value::from(name.as_str())).collect(),
+                ))),
+            )
         });
         let template = self.environment.get_template(&name);
         template

@@ -32,7 +32,7 @@ impl Walker<'_> {
             toctree.map(|toctree| Name::from(paths::join(paths::parent(&self.page), toctree.trim())));
         let template = directive.option("template").map(|name| Name::from(name.trim()));
         let is_recursive = directive.option("recursive").is_some();
-        for (item, written) in autosummary::items(directive) {
+        for autosummary::Item { name: item, span: written, .. } in autosummary::items(directive) {
             let cause = self.place(directive, written, self.scope.clone());
             let is_generated = written.is_none() && self.cause.is_some();
             let (scope, [module, class]) = (&self.scope, self.scope.parts());

@@ -1,9 +1,8 @@
 //! Which of the Python files are the project's packages, and under what names.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use opdoc_python::Package;
+use opdoc_python::{NameMap, Package};
 use opdoc_source::{Files, Language, Order, SourceFile, archive, paths};
 
 use super::{Given, Layout, Mentions, is_within};
@@ -39,7 +38,7 @@ impl Layout {
             |file: &&&Arc<SourceFile>| file.language() == Language::Python && Some(file.id()) != self.conf;
         let code: Vec<&str> = own.iter().filter(is_code).map(|file| file.path()).collect();
         let root = [self.root.clone()];
-        let mut search = BTreeSet::new();
+        let mut search = Vec::new();
         for path in if given.packages.is_empty() { &root[..] } else { &given.packages } {
             let is_given = !given.packages.is_empty();
             let inside: Vec<&str> = code.iter().copied().filter(|file| is_within(file, path)).collect();
@@ -59,7 +58,7 @@ impl Layout {
             for package in &found {
                 let depth = package.name.split('.').count();
                 let base = (0..depth).fold(package.path.as_str(), |path, _| paths::parent(path));
-                search.insert(base.to_owned());
+                search.push(base.to_owned());
             }
             self.roots.packages.extend(found);
         }
@@ -68,6 +67,8 @@ impl Layout {
         for folder in &given.search {
             self.roots.search.extend(import_folders(files, folder));
         }
+        search.order();
+        search.dedup();
         self.roots.search.extend(search);
         self.roots.search.extend(self.conf.map(|conf| paths::parent(files[conf].path()).to_owned()));
         self.roots.search.push(self.root.clone());
@@ -126,7 +127,7 @@ impl Layout {
         all.order_by_key(|it| {
             (it.shape, within.steps(it.base).filter(|it| !SOURCE_FOLDERS.contains(it)).count())
         });
-        let mut chosen: BTreeMap<&str, &Candidate> = BTreeMap::new();
+        let mut chosen: Vec<&Candidate> = Vec::new();
         for candidate in all.iter().filter(|it| mentions.has(it.name)) {
             // A script or a subfolder may happen to share the name of a module of the standard library.
             let is_near = candidate.shape == Shape::Package || within.steps(candidate.base).count() <= 2;
@@ -134,11 +135,12 @@ impl Layout {
                 && (!within.is_aside(candidate.path)
                     || all.iter().all(|it| within.is_aside(it.path) || !mentions.has(it.name)))
             {
-                chosen.entry(candidate.name).or_insert(candidate);
+                chosen.push(candidate);
             }
         }
         let likely = || all.iter().filter(|it| !within.is_aside(it.path) && !it.name.starts_with("test_"));
-        let mut bases: Vec<&str> = chosen.values().map(|it| it.base).collect();
+        keep_first_of_each_name(&mut chosen);
+        let mut bases: Vec<&str> = chosen.iter().map(|it| it.base).collect();
         let first = likely().next().filter(|_| bases.is_empty());
         bases.extend(first.map(|it| it.base));
         let has_anchor = first.is_none_or(|it| it.shape != Shape::Module);
@@ -154,11 +156,17 @@ impl Layout {
                 }
             };
             if is_wanted {
-                chosen.entry(candidate.name).or_insert(candidate);
+                chosen.push(candidate);
             }
         }
-        chosen.values().map(|it| Package { name: it.name.into(), path: it.path.into() }).collect()
+        keep_first_of_each_name(&mut chosen);
+        chosen.iter().map(|it| Package { name: it.name.into(), path: it.path.into() }).collect()
     }
+}
+
+fn keep_first_of_each_name(candidates: &mut Vec<&Candidate>) {
+    candidates.order_by(|a, b| a.name.cmp(b.name));
+    candidates.dedup_by_key(|it| it.name);
 }
 
 fn is_mostly_tests(package: &str, code: &[&str]) -> bool {
@@ -174,27 +182,28 @@ fn is_init(path: &str) -> bool {
 
 /// Everything below `folder` that is not inside a regular package.
 fn candidates<'a>(folder: &str, code: &[&'a str]) -> Vec<Candidate<'a>> {
-    let packages: BTreeSet<&str> = code.iter().filter(|it| is_init(it)).map(|it| paths::parent(it)).collect();
-    let mut found = BTreeMap::new();
+    let (mut packages, mut seen, mut found) = (NameMap::<()>::default(), NameMap::default(), Vec::new());
+    code.iter().filter(|it| is_init(it)).for_each(|it| *packages.or_default(paths::parent(it)) = ());
     for file in code {
         let ends = file.match_indices('/').map(|(at, _)| at).filter(|at| *at > folder.len());
         for path in ends.map(|end| &file[..end]).chain([*file]) {
-            let (name, shape) = match packages.contains(path) {
+            let (name, shape) = match packages.contains_key(path) {
                 true => (paths::file_name(path), Shape::Package),
                 false if path == *file => (paths::stem(path), Shape::Module),
                 false => (paths::file_name(path), Shape::Namespace),
             };
             let is_importable = name.chars().all(|c| c.is_alphanumeric() || c == '_') && name != "__init__";
-            if is_importable {
-                let base = paths::parent(path);
-                found.entry((base, name, shape)).or_insert(Candidate { base, name, path, shape });
+            if is_importable && seen.insert(path.into(), ()).is_none() {
+                found.push(Candidate { base: paths::parent(path), name, path, shape });
             }
             if is_importable && shape == Shape::Package && name != "src" {
                 break;
             }
         }
     }
-    found.into_values().collect()
+    found.order_by_key(|it| (it.base, it.name, it.shape));
+    found.dedup_by_key(|it| (it.base, it.name, it.shape));
+    found
 }
 
 /// The folders to import from, given a search path that may be a checkout, an sdist or a package itself.
