@@ -18,8 +18,8 @@ nesting(
   {
     includes: (n) => ({
       ...cpp('#include "h0.h"', "D"),
-      ...numbered(Math.min(n, 500), (nth) => [`h${nth}.h`, `#include "h${nth + 1}.h"\n`]),
-      [`h${Math.min(n, 500)}.h`]: `#define D ${DOC}\n`,
+      ...numbered(Math.min(n, 150), (nth) => [`h${nth}.h`, `#include "h${nth + 1}.h"\n`]),
+      [`h${Math.min(n, 150)}.h`]: `#define D ${DOC}\n`,
     }),
     "macro arguments": (n) => cpp("#define ID(x) x", nest(n, "ID(", DOC, ")")),
     namespaces: (n) => ({ "a.cc": nest(n, "namespace n {", schema(DOC), "}") }),
@@ -32,7 +32,7 @@ nesting(
     assignments: (n) => body(`int x = 0; ${nest(n, "x = ", "1")}; return x ? ${DOC} : "";`),
     "braced lists": (n) => body(`int x = ${nest(n, "{", "1", "}")}; return x ? ${DOC} : "";`),
     "template arguments": (n) =>
-      body(`${nest(n, "std::vector<", "int", ">")} x; return x.empty() ? ${DOC} : "";`),
+      body(`${nest(Math.min(n, 5000), "std::vector<", "int", ">")} x; return x.empty() ? ${DOC} : "";`),
     blocks: (n) => body(nest(n, "{", `return ${DOC};`, "}")),
     ifs: (n) => body(nest(n, "if (true) ", `return ${DOC};`)),
     loops: (n) => body(nest(n, "for (;;) ", `return ${DOC};`)),

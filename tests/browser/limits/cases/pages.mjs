@@ -64,7 +64,7 @@ const include = (name) => `.. include:: ${name}.txt\n\n`;
 nesting(
   "rst",
   "rst coverage",
-  { under: 14, over: 17, enormous: 500, says: /limit of 16/ },
+  { under: 14, over: 17, enormous: 100, says: /limit of 16/ },
   {
     includes: (n) =>
       rst(

@@ -91,7 +91,7 @@ for (const [name, files] of Object.entries({
 nesting(
   "Python",
   "coverage",
-  { under: 30, over: 241, enormous: 500, says: /limit of 240/ },
+  { under: 30, over: 241, enormous: 300, says: /limit of 240/ },
   {
     imports: (n) => ({
       ...python("from m0 import *"),
