@@ -15,24 +15,36 @@ pub struct Statement {
     pub range: Range<usize>,
 }
 
-/// A string or bracket that is never closed, or that closes nothing.
+/// A mistake that hides where statements or blocks end.
 #[derive(Debug, PartialEq)]
-pub struct Unbalanced {
+pub struct Fault {
     pub at: usize,
     pub message: &'static str,
 }
 
-/// The statements, up to the first that is unbalanced.
-pub fn statements(text: &str) -> (Vec<Statement>, Option<Unbalanced>) {
+/// The statements, up to the first fault.
+pub fn statements(text: &str) -> (Vec<Statement>, Option<Fault>) {
     let (bytes, mut statements, mut open, mut line) = (text.as_bytes(), Vec::new(), Vec::new(), 0);
     while line < bytes.len() {
         let start =
             line + bytes[line..].iter().take_while(|byte| matches!(byte, b' ' | b'\t' | 0x0c)).count();
         let end = match statement_end(bytes, start, &mut open) {
             Ok(end) => end,
-            Err(unbalanced) => return (statements, Some(unbalanced)),
+            Err(fault) => return (statements, Some(fault)),
         };
         if end > start && bytes[start] != b'#' {
+            if statements
+                .last()
+                .is_some_and(|last: &Statement| start - line > last.indent && !opens_block(text, last))
+            {
+                return (
+                    statements,
+                    Some(Fault {
+                        at: start,
+                        message: "this line is indented, but the one above opens no block",
+                    }),
+                );
+            }
             statements.push(Statement { indent: start - line, range: start..end });
         }
         line = end + 1;
@@ -40,14 +52,23 @@ pub fn statements(text: &str) -> (Vec<Statement>, Option<Unbalanced>) {
     (statements, None)
 }
 
-fn statement_end(bytes: &[u8], mut at: usize, open: &mut Vec<usize>) -> Result<usize, Unbalanced> {
+fn opens_block(text: &str, statement: &Statement) -> bool {
+    const KEYWORDS: &[&str] = &[
+        "def", "for", "if", "class", "else", "elif", "while", "with", "try", "except", "finally", "async",
+        "match", "case",
+    ];
+    let mut words = text[statement.range.clone()].split(|it: char| !it.is_alphanumeric() && it != '_');
+    words.next().is_some_and(|word| KEYWORDS.contains(&word))
+}
+
+fn statement_end(bytes: &[u8], mut at: usize, open: &mut Vec<usize>) -> Result<usize, Fault> {
     while let Some(&byte) = bytes.get(at) {
         at = match byte {
             b'\n' if open.is_empty() => return Ok(at),
             b'#' => memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |length| at + length),
             b'\\' => at + 2,
             b'"' | b'\'' => {
-                string_end(bytes, at).ok_or(Unbalanced { at, message: "this string is never closed" })?
+                string_end(bytes, at).ok_or(Fault { at, message: "this string is never closed" })?
             }
             b'(' | b'[' | b'{' => {
                 open.push(at);
@@ -55,12 +76,12 @@ fn statement_end(bytes: &[u8], mut at: usize, open: &mut Vec<usize>) -> Result<u
             }
             b')' | b']' | b'}' => match open.pop() {
                 Some(_) => at + 1,
-                None => return Err(Unbalanced { at, message: "this bracket closes nothing" }),
+                None => return Err(Fault { at, message: "this bracket closes nothing" }),
             },
             _ => at + 1,
         };
     }
-    open.last().map_or(Ok(bytes.len()), |&at| Err(Unbalanced { at, message: "this bracket is never closed" }))
+    open.last().map_or(Ok(bytes.len()), |&at| Err(Fault { at, message: "this bracket is never closed" }))
 }
 
 fn string_end(bytes: &[u8], start: usize) -> Option<usize> {
@@ -89,18 +110,21 @@ mod tests {
 
     #[test]
     fn strings_brackets_and_backslashes_continue_a_statement() {
-        let text = "a = '''\nclass B: # \\''''\n\n  # (\n  b = [\n1, ')']  # it's\n\tc = \\\nd";
-        let (found, unbalanced) = statements(text);
+        let text = "if a == '''\nclass B: # \\'''':\n\n  # (\n  b = [\n1, ')']  # it's\n\tc = \\\nd";
+        let (found, fault) = statements(text);
         let found: Vec<_> = found.into_iter().map(|it| (it.indent, &text[it.range])).collect();
-        let expected = [(0, "a = '''\nclass B: # \\''''"), (2, "b = [\n1, ')']  # it's"), (1, "c = \\\nd")];
-        assert_eq!((found, unbalanced), (expected.into(), None));
+        let expected =
+            [(0, "if a == '''\nclass B: # \\'''':"), (2, "b = [\n1, ')']  # it's"), (1, "c = \\\nd")];
+        assert_eq!((found, fault), (expected.into(), None));
     }
 
     #[test]
-    fn what_precedes_an_unbalanced_statement_is_kept() {
-        for (text, at) in [("a\nb(c\nd", 3), ("a\nb)", 3), ("a\n'b\n'", 2), ("a\n'''b\\", 2)] {
-            let (found, unbalanced) = statements(text);
-            assert_eq!((found.len(), unbalanced.map(|it| it.at)), (1, Some(at)), "{text}");
+    fn what_precedes_a_fault_is_kept() {
+        for (text, at) in
+            [("a\nb(c\nd", 3), ("a\nb)", 3), ("a\n'b\n'", 2), ("a\n'''b\\", 2), ("deff a():\n b", 11)]
+        {
+            let (found, fault) = statements(text);
+            assert_eq!((found.len(), fault.map(|it| it.at)), (1, Some(at)), "{text}");
         }
     }
 }
