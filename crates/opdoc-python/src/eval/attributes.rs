@@ -71,8 +71,10 @@ impl Program {
                 "__module__" => self.own(function.module, "__name__").cloned().unwrap_or(Value::Unknown),
                 "__get__" => self.method(owner, name),
                 "__globals__" => self.create(Kind::View(function.module)).into(),
-                "__code__" | "__defaults__" | "__kwdefaults__" | "__annotations__" | "__class__"
-                | "__call__" | "register" | "dispatch" | "cache_clear" | "cache_info" => Value::Unknown,
+                "__code__" | "__closure__" | "__defaults__" | "__kwdefaults__" | "__annotations__"
+                | "__class__" | "__call__" | "register" | "dispatch" | "cache_clear" | "cache_info" => {
+                    Value::Unknown
+                }
                 _ if self[id].gap.is_some() => Value::Unknown,
                 _ => return Stop::raise("AttributeError"),
             }),

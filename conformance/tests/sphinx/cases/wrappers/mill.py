@@ -57,4 +57,4 @@ def grind():
     """Grinds."""
 
 
-grind_again = types.FunctionType(grind.__code__, globals(), "grind_again")
+grind_again = types.FunctionType(grind.__code__, globals(), "grind_again", None, grind.__closure__)
