@@ -131,3 +131,52 @@ fn positions_hold_far_into_a_long_line() {
         assert_eq!(file.offset_of_utf16(position.utf16), offset as u32);
     }
 }
+
+#[test]
+fn a_tarball_is_checked_to_its_end_but_may_be_padded() {
+    let whole = tar_gz(&[("a.cc", b"int one = 1;")]);
+    let unpack = |bytes: Vec<u8>| archive::unpack(&mut Files::default(), "", bytes);
+    for padding in [3, 5000] {
+        assert_eq!(unpack([whole.clone(), vec![0; padding]].concat()), Ok(()));
+    }
+    let mut wrong_checksum = whole.clone();
+    wrong_checksum[whole.len() - 8] ^= 1;
+    for bytes in [wrong_checksum, whole[..whole.len() - 3].to_vec()] {
+        assert!(unpack(bytes).unwrap_err().contains("damaged"));
+    }
+}
+
+#[test]
+fn links_in_an_archive_are_followed_within_it() {
+    use tar::EntryType::{Link, Symlink};
+    let mut tar = tar::Builder::new(flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast()));
+    let mut header = tar::Header::new_gnu();
+    for (kind, path, target) in [
+        (Symlink, "d/soft.cc", "../hard.cc"),
+        (Link, "hard.cc", "d/real.txt"),
+        (Symlink, "out.cc", "/d/real.txt"),
+        (Symlink, "loop.cc", "loop.cc"),
+        (Symlink, "folder", "d"),
+    ] {
+        header.set_entry_type(kind);
+        header.set_size(0);
+        tar.append_link(&mut header, path, target).unwrap();
+    }
+    let mut header = tar::Header::new_gnu();
+    header.set_size(4);
+    tar.append_data(&mut header, "d/real.txt", &b"text"[..]).unwrap();
+    let mut files = Files::default();
+    archive::unpack(&mut files, "x", tar.into_inner().unwrap().finish().unwrap()).unwrap();
+    let read: Vec<_> =
+        files.iter().map(|file| (file.path(), file.fault().map_or(file.text(), |_| "fault"))).collect();
+    assert_eq!(
+        read,
+        [
+            ("x/d/real.txt", "text"),
+            ("x/d/soft.cc", "text"),
+            ("x/hard.cc", "text"),
+            ("x/loop.cc", "fault"),
+            ("x/out.cc", "fault")
+        ]
+    );
+}

@@ -137,6 +137,10 @@ pub fn mount(files: &mut Files, typed: &str) -> Result<String> {
         let opened = File::open(on_disk).and_then(archive::Archive::try_from);
         archive::unpack(files, &path, opened.map_err(|error| cannot_read(error.to_string()))?)
             .map_err(cannot_read)?;
+    } else if matches!(paths::extension(&path), "tar" | "gz" | "bz2" | "xz" | "zst" | "7z") {
+        bail!(
+            "cannot read {typed}: of archives, opdoc reads wheels, zips and .tar.gz files; unpack this one first"
+        );
     } else {
         files.set_detected(&path, read(on_disk).map_err(cannot_read)?);
     }

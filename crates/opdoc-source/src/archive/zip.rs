@@ -10,34 +10,37 @@ use rawzip::{
     ZipArchiveWriter, ZipLocator, ZipVerification,
 };
 
-use super::{Archive, Budget, Entries, damaged};
+use super::{Archive, Entry, Listing, damaged};
 use crate::{Content, limits, paths};
 
-pub(super) fn entries(Archive { bytes, length }: Archive) -> Result<Entries, String> {
+/// In bytes, as on Linux.
+const LONGEST_LINK: u64 = 4096;
+
+pub(super) fn entries(Archive { bytes, length }: Archive) -> Result<Listing, String> {
     let mut buffer = vec![0; MAX_CENTRAL_DIRECTORY_RECORD_SIZE];
     let located = ZipLocator::new().locate_in_reader(bytes, &mut buffer, length);
     let archive = Arc::new(located.map_err(|(_, error)| damaged(error))?);
-    let (mut records, mut budget, mut entries) =
-        (archive.entries(&mut buffer), Budget::default(), Vec::new());
+    let (mut records, mut listing) = (archive.entries(&mut buffer), Listing::default());
     while let Some(record) = records.next_entry().map_err(damaged)? {
         let (place, method) = (record.wayfinder(), record.compression_method());
-        let Some(path) = budget.admit(record.file_path().as_bytes(), place.uncompressed_size_hint())? else {
-            continue;
-        };
+        let size = place.uncompressed_size_hint();
+        let Some(path) = listing.admit(record.file_path().as_bytes(), size)? else { continue };
         let archive = archive.clone();
-        let content = if paths::is_binary(&path) {
-            "".into()
+        let entry = if paths::is_binary(&path) {
+            Entry::File("".into(), 0)
         } else if record.flags().is_encrypted() {
             return Err("it is encrypted".into());
+        } else if record.mode().is_symlink() && size <= LONGEST_LINK {
+            Entry::link(paths::parent(&path), &read(&archive, place, method)?)
         } else {
-            Content::Lazy(Box::new(move || read(&archive, place, method)))
+            Entry::File(Content::Lazy(Box::new(move || read(&archive, place, method))), size)
         };
-        entries.push((path, content));
+        listing.entries.push((path, entry));
     }
-    if (budget.files as u64) < archive.entries_hint() {
+    if (listing.files as u64) < archive.entries_hint() {
         return Err(damaged("its list of files is cut short"));
     }
-    Ok(entries)
+    Ok(listing)
 }
 
 fn read(
@@ -46,7 +49,7 @@ fn read(
     method: CompressionMethod,
 ) -> Result<Vec<u8>, String> {
     let (entry, size) = (archive.get_entry(place).map_err(damaged)?, place.uncompressed_size_hint());
-    // The budget counted the stated size, so no more than that is trusted.
+    // The limits counted the stated size, so no more than that is trusted.
     let bytes = match method {
         CompressionMethod::STORE => limits::read_file(entry.reader().take(size.saturating_add(1)), size),
         CompressionMethod::DEFLATE => {
