@@ -34,14 +34,21 @@ pub fn run(is_wanted: bool, watched: &[String], job: impl Fn() -> Result<Outcome
     for typed in watched {
         let root = std::fs::canonicalize(Path::new(".").join(typed))
             .with_context(|| format!("cannot watch {typed}"))?;
-        // A file that is saved by renaming another over it is only seen from its folder.
-        let (folder, mode) = match root.parent().filter(|_| root.is_file()) {
-            Some(parent) => (parent, RecursiveMode::NonRecursive),
-            None => (root.as_path(), RecursiveMode::Recursive),
-        };
-        watcher.watch(folder, mode).with_context(|| format!("cannot watch {typed}"))?;
+        // What is replaced by a rename, or removed and made again, is only seen from its folder.
+        let above = root.parent().map(|parent| watcher.watch(parent, RecursiveMode::NonRecursive));
+        if root.is_file() {
+            above.transpose().with_context(|| format!("cannot watch {typed}"))?;
+        }
         roots.push(root);
     }
+    let mut watch_folders = || {
+        roots.iter().filter(|root| root.is_dir()).try_for_each(|root| {
+            watcher
+                .watch(root, RecursiveMode::Recursive)
+                .with_context(|| format!("cannot watch {}", root.display()))
+        })
+    };
+    watch_folders()?;
     let is_input = |path: &Path| {
         roots.iter().filter_map(|root| path.strip_prefix(root).ok()).map(input::workspace_path).any(
             |within| {
@@ -56,7 +63,16 @@ pub fn run(is_wanted: bool, watched: &[String], job: impl Fn() -> Result<Outcome
             output::say(format_args!("error: {error:#}"));
         }
         output::say("watching for changes; press Ctrl-C to stop");
-        while !is_change(&events.recv()??) {}
-        while events.recv_timeout(QUIET).is_ok() {}
+        let mut burst = Vec::new();
+        while burst.is_empty() {
+            burst.extend(Some(events.recv()??).filter(is_change));
+        }
+        burst.extend(std::iter::from_fn(|| events.recv_timeout(QUIET).ok()).flatten().filter(is_change));
+        // A folder that was made again is a new one to the system.
+        if burst.iter().flat_map(|event| &event.paths).any(|path| roots.contains(path))
+            && let Err(error) = watch_folders()
+        {
+            output::say(format_args!("error: {error:#}"));
+        }
     }
 }

@@ -166,3 +166,27 @@ fn a_watch_renders_again_after_a_change() {
     child.wait().unwrap();
     assert!(is_fresh);
 }
+
+#[test]
+fn a_watch_outlives_its_folder() {
+    use std::io::BufRead;
+    let tree = tree();
+    let mut child = command(&tree, "render defs --out docs --watch").stderr(Stdio::piped()).spawn().unwrap();
+    let (sender, rounds) = std::sync::mpsc::channel();
+    let lines = std::io::BufReader::new(child.stderr.take().unwrap()).lines().map_while(Result::ok);
+    std::thread::spawn(move || {
+        lines.filter(|line| line.contains("watching")).try_for_each(|line| sender.send(line))
+    });
+    let mut rounds = std::iter::from_fn(|| rounds.recv_timeout(std::time::Duration::from_secs(20)).ok());
+    rounds.next();
+    let defs = tree.path().join("defs");
+    fs::remove_dir_all(&defs).unwrap();
+    fs::create_dir(&defs).unwrap();
+    let is_fresh = ["Leaps", "Bounds"].into_iter().all(|word| {
+        fs::write(defs.join("ops.cc"), SCHEMAS.replace("Jumps", word)).unwrap();
+        rounds.any(|_| fs::read_to_string(tree.path().join("docs/Operators.md")).unwrap().contains(word))
+    });
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert!(is_fresh);
+}
