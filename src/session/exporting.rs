@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use opdoc_protocol::review::TestCoverage;
 use opdoc_protocol::schemas::{Format, SaveDocs};
-use opdoc_protocol::workspace::{ExportEdits, Zip};
+use opdoc_protocol::workspace::{ExportAll, ExportEdits, Zip};
 use opdoc_protocol::{Failure, SavedFile, TextFile};
 
 use super::Session;
@@ -48,10 +48,7 @@ impl Session {
                 ("", vec![patch.into()])
             }
             Download::EditedFiles => ("changes.zip", self.ask(ExportEdits {}).await?.files),
-            Download::AllFiles => {
-                let paths = self.state().files().iter().map(|file| file.path.clone()).collect();
-                ("workspace.zip", self.texts(paths).await?.into_iter().map(SavedFile::from).collect())
-            }
+            Download::AllFiles => ("", vec![self.ask(ExportAll {}).await?]),
         };
         self.download_files(name, files).await
     }

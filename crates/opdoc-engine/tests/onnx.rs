@@ -2,7 +2,7 @@
 
 use opdoc_engine::Workspace;
 use opdoc_protocol::schemas::*;
-use opdoc_protocol::workspace::{ExportEdits, MarkOriginal, Problems, SetText, SpliceText};
+use opdoc_protocol::workspace::{ExportAll, ExportEdits, MarkOriginal, Problems, SetText, SpliceText};
 use opdoc_source::Files;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -80,6 +80,19 @@ fn examples_are_found_in_any_layout() {
         workspace(&[TREE[3], ("backend/test/case/a.py", "class A(Base):\n def export():\n  f(\n")]);
     let problems = broken.ask(Render::default()).unwrap().problems;
     assert!(problems.iter().any(|it| it.place.line == 3 && it.message.contains("bracket is never closed")));
+}
+
+#[test]
+fn all_files_leave_with_the_line_ends_that_they_came_with() {
+    let mut workspace = workspace(&[("a.cc", "one\r\ntwo\r\n"), ("b.cc", "kept\r\n")]);
+    workspace.ask(MarkOriginal {}).unwrap();
+    workspace.ask(SetText { path: "a.cc".into(), text: "one\n2\n".into() }).unwrap();
+    let mut files = Files::default();
+    opdoc_source::archive::unpack(&mut files, "", workspace.ask(ExportAll {}).unwrap().bytes).unwrap();
+    assert_eq!(
+        files.iter().map(|file| file.bytes()).collect::<Vec<_>>(),
+        [&b"one\r\n2\r\n"[..], b"kept\r\n"]
+    );
 }
 
 #[test]

@@ -110,6 +110,11 @@ pub struct Edits {
     pub files: Vec<SavedFile>,
 }
 
+/// Every source file as one download, each with the line ends and encoding that it came with.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ExportAll {}
+query!("exportAll": ExportAll => SavedFile);
+
 /// Files as one download: one as itself, and several as a zip.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Zip {

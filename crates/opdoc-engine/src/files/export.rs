@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use opdoc_protocol::workspace::{Edits, ExportEdits, FixedFiles, Zip};
+use opdoc_protocol::workspace::{Edits, ExportAll, ExportEdits, FixedFiles, Zip};
 use opdoc_protocol::{Failure, SavedFile};
-use opdoc_source::{Edit, FileId, SourceFile, apply_edits, archive};
+use opdoc_source::{Edit, FileId, SourceFile, apply_edits, archive, paths};
 use similar::TextDiff;
 
 use crate::{Ask, Workspace, locate};
@@ -57,6 +57,22 @@ impl Ask for ExportEdits {
             edits.files.extend(bytes.map(|bytes| SavedFile { path: path.into(), bytes }));
         }
         Ok(edits)
+    }
+}
+
+impl Ask for ExportAll {
+    fn answer(self, workspace: &mut Workspace) -> Result<SavedFile, Failure> {
+        let before = workspace.original().map(|original| original.files().clone()).unwrap_or_default();
+        let saved = |file: &Arc<SourceFile>| {
+            let bytes = match before.find(file.path()) {
+                Some(old) if !Arc::ptr_eq(old, file) => saved_like(old, file),
+                _ => file.bytes().to_vec(),
+            };
+            SavedFile { path: file.path().into(), bytes }
+        };
+        let files =
+            workspace.files().iter().filter(|file| !paths::is_binary(file.path())).map(saved).collect();
+        workspace.ask(Zip { name: "workspace.zip".into(), files })
     }
 }
 

@@ -21,6 +21,7 @@ pub(crate) fn each_query(visitor: &mut impl QueryVisitor) {
     visitor.visit::<ReadFile>();
     visitor.visit::<FixedFiles>();
     visitor.visit::<ExportEdits>();
+    visitor.visit::<ExportAll>();
     visitor.visit::<Zip>();
 }
 
