@@ -26,10 +26,10 @@ fn renders_onnx(root: &Path) {
 fn from_the_last_commit_by_its_git_address() {
     let root = tempfile::tempdir().unwrap();
     let address = format!("file://{}", repository().display());
-    succeed(
-        cargo(root.path())
-            .args(["install", "--debug", "--locked", "--root", ".", "--git", &address, "opdoc"]),
-    );
+    // Without the commit in its address, Cargo would reuse crates that it built from an earlier one.
+    let commit = succeed(Command::new("git").current_dir(repository()).args(["rev-parse", "HEAD"])).stdout;
+    let source = ["--git", &address, "--rev", commit.trim()];
+    succeed(cargo(root.path()).args(["install", "--debug", "--locked", "--root", ".", "opdoc"]).args(source));
     renders_onnx(root.path());
 }
 

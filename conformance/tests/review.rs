@@ -78,9 +78,11 @@ fn fixing_onnx_changes_only_wording_and_only_once() {
     assert!(!fix().starts_with("Fixed 0"));
     assert_eq!(fix(), "Fixed 0 findings in 0 files.\n");
     let left = lint(folder.path());
-    for rule in ["accidental-html", "literal-markdown", "glued-words", "misfiled-example"] {
+    for rule in ["accidental-html", "literal-markdown", "misfiled-example"] {
         assert_eq!(left.get(rule), None, "{rule}");
     }
+    // Glued words that may be one word or name, such as `op.Dimensions`, are left to their author.
+    assert!(left["glued-words"].len() < lint(wheel.archive())["glued-words"].len());
     let diff =
         run(opdoc().arg("diff").arg(wheel.archive()).arg(folder.path()).args(["--format", "json"])).json();
     let changes = diff["changed"].as_array().unwrap().iter().flat_map(|it| it["changes"].as_array().unwrap());
