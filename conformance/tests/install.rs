@@ -26,10 +26,9 @@ fn renders_onnx(root: &Path) {
 fn from_the_last_commit_by_its_git_address() {
     let root = tempfile::tempdir().unwrap();
     let address = format!("file://{}", repository().display());
-    // Without the commit in its address, Cargo would reuse crates that it built from an earlier one.
-    let commit = succeed(Command::new("git").current_dir(repository()).args(["rev-parse", "HEAD"])).stdout;
-    let source = ["--git", &address, "--rev", commit.trim()];
-    succeed(cargo(root.path()).args(["install", "--debug", "--locked", "--root", ".", "opdoc"]).args(source));
+    // Cargo takes a git checkout never to change, so in a shared folder it would reuse an earlier commit's crates.
+    let install = ["install", "--debug", "--locked", "--root", ".", "--git", &address, "opdoc"];
+    succeed(cargo(root.path()).env("CARGO_TARGET_DIR", root.path().join("target")).args(install));
     renders_onnx(root.path());
 }
 
