@@ -36,21 +36,22 @@ pub struct Sharing {
 
 impl Session {
     pub async fn download(&self, download: Download) -> Result<(), Failure> {
-        let (name, files) = match download {
-            Download::Docs(format, position) => ("", vec![self.docs(format, position).await?]),
+        let file = match download {
+            Download::Docs(format, position) => self.docs(format, position).await?,
             Download::TestCoverage => {
                 let text = self.ask(TestCoverage::default()).await?;
-                ("", vec![TextFile { path: "TestCoverage.md".into(), text }.into()])
+                TextFile { path: "TestCoverage.md".into(), text }.into()
             }
             Download::Patch => {
-                let patch =
-                    TextFile { path: "changes.patch".into(), text: self.ask(ExportEdits {}).await?.patch };
-                ("", vec![patch.into()])
+                TextFile { path: "changes.patch".into(), text: self.ask(ExportEdits {}).await?.patch }.into()
             }
-            Download::EditedFiles => ("changes.zip", self.ask(ExportEdits {}).await?.files),
-            Download::AllFiles => ("", vec![self.ask(ExportAll {}).await?]),
+            Download::EditedFiles => {
+                return self.download_files("changes.zip", self.ask(ExportEdits {}).await?.files).await;
+            }
+            Download::AllFiles => self.ask(ExportAll {}).await?,
         };
-        self.download_files(name, files).await
+        hand_over(&file);
+        Ok(())
     }
 
     async fn docs(&self, format: Option<Format>, position: Option<usize>) -> Result<SavedFile, Failure> {
@@ -64,14 +65,14 @@ impl Session {
         Ok(docs.file)
     }
 
-    /// Downloads one file as itself, and more as a zip called `name`.
+    /// Downloads one file as itself, with no need of the full engine, and more as a zip called `name`.
     pub async fn download_files(&self, name: &str, files: Vec<SavedFile>) -> Result<(), Failure> {
         let file = match <[_; 1]>::try_from(files) {
             Ok([file]) => file,
 
             Err(files) => self.ask(Zip { name: name.into(), files }).await?,
         };
-        bridge::download(file.path.rsplit('/').next().unwrap_or_default(), &file.bytes);
+        hand_over(&file);
         Ok(())
     }
 
@@ -118,4 +119,8 @@ impl Session {
         }
         Ok(files)
     }
+}
+
+fn hand_over(file: &SavedFile) {
+    bridge::download(file.path.rsplit('/').next().unwrap_or_default(), &file.bytes);
 }
