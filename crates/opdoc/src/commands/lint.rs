@@ -8,10 +8,9 @@ use annotate_snippets::Renderer;
 use anyhow::{Result, bail};
 use opdoc_engine::review::{print_lint, rules_page};
 use opdoc_engine::{Workspace, patch};
-use opdoc_protocol::counted;
-use opdoc_protocol::has_errors;
 use opdoc_protocol::review::{Lint, LintReport, ListRules};
 use opdoc_protocol::workspace::FixedFiles;
+use opdoc_protocol::{counted, has_errors};
 use opdoc_source::Content;
 
 use crate::output::{self, Format, WriteMode};

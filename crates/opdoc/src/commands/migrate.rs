@@ -3,8 +3,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use opdoc_protocol::convert::{Migrate, Migration};
-use opdoc_protocol::counted;
-use opdoc_protocol::has_errors;
+use opdoc_protocol::{counted, has_errors};
 use opdoc_source::{Files, parallel};
 
 use crate::output::{self, WriteMode};

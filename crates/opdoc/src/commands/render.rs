@@ -4,10 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use opdoc_engine::Workspace;
-use opdoc_protocol::TextFile;
-use opdoc_protocol::counted;
-use opdoc_protocol::has_errors;
 use opdoc_protocol::schemas::{self, OutOfDate, Render};
+use opdoc_protocol::{TextFile, counted, has_errors};
 use opdoc_source::{SourceFile, parallel};
 
 use crate::output::{self, WriteMode};
